@@ -1,0 +1,52 @@
+"""A hash of the code behind a step, blind to comments, docstrings and layout."""
+
+import ast
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+SOURCE = Path(__file__).parents[2]
+_HAS_DOCSTRING = (ast.Module, ast.ClassDef, ast.FunctionDef)
+
+
+@cache
+def fingerprint(module: str, source: Path = SOURCE) -> str:
+    """Hash `module` and all that it imports from its own package, however indirectly."""
+    digests: dict[str, bytes] = {}
+    pending = [module]
+    while pending:
+        name = pending.pop()
+        if name not in digests:
+            digests[name], imported = _inspect(name, source)
+            pending += imported
+    return hashlib.sha256(b"".join(sorted(digests.values()))).hexdigest()[:12]
+
+
+def _file(module: str, source: Path) -> Path:
+    return source / f"{module.replace('.', '/')}.py"
+
+
+@cache
+def _inspect(module: str, source: Path) -> tuple[bytes, list[str]]:
+    tree = ast.parse(_file(module, source).read_bytes())
+    package = module.partition(".")[0]
+    imported = []
+    for node in _statements(tree):
+        if isinstance(node, _HAS_DOCSTRING) and ast.get_docstring(node) is not None:
+            node.body = node.body[1:]
+        elif isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+            node.body = []  # what is imported only for annotations never runs
+        elif isinstance(node, ast.Import):
+            imported += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            imported += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    own = [name for name in imported if name.startswith(package) and _file(name, source).is_file()]
+    return hashlib.sha256(ast.unparse(tree).encode()).digest(), own
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _statements(child)

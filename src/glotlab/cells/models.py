@@ -1,0 +1,39 @@
+"""Which trained models stay on disk.
+
+Runs of different names share cells, so each run that wants a model leaves a claim on it, and
+the weights are removed only when no claim is left.
+"""
+
+import os
+import re
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+MODEL = "model"  # the folder in a training cell that `keep_models` governs
+
+
+def settle(cell: Path, run: str, *, keep: bool) -> None:
+    """Claim the model of `cell` for the run of that name, or give the claim up."""
+    claims = cell.parent / ".claims" / cell.name  # outside the cell, to outlive its rebuilding
+    if keep:
+        claims.mkdir(parents=True, exist_ok=True)
+        (claims / run).touch()
+        return
+    (claims / run).unlink(missing_ok=True)
+    if not any(claims.glob("*")):
+        shutil.rmtree(cell / MODEL, ignore_errors=True)
+
+
+def link_models(study_folder: Path, models: Iterable[tuple[str, Path, bool]]) -> None:
+    """Settle each (name, cell, keep), and link the kept models under `models/`."""
+    links = study_folder / "models"
+    links.mkdir(parents=True, exist_ok=True)
+    for link in links.iterdir():
+        if link.is_symlink():
+            link.unlink()
+    for name, cell, keep in models:
+        settle(cell, study_folder.parent.name, keep=keep)
+        if keep and (cell / MODEL).is_dir():
+            link = links / re.sub(r"[^\w.]+", "-", name)
+            link.symlink_to(os.path.relpath((cell / MODEL).resolve(), links.resolve()))

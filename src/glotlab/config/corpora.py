@@ -1,0 +1,64 @@
+"""How data and pretrained models are described, apart from any method."""
+
+import pkgutil
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, NonNegativeInt, field_validator
+
+from glotlab.config.types import Section, Several, Text
+from glotlab.errors import suggest
+
+FORMATS = tuple(
+    module.name for module in pkgutil.iter_modules([Path(__file__).parents[1] / "data/formats"])
+)
+Checksum = Annotated[str, Field(pattern=r"^(sha256:[0-9a-f]{64}|git:[0-9a-f]{40})$")]
+Share = Annotated[float, Field(gt=0, lt=0.5)]
+
+
+class Columns(Section):
+    """Which columns of a table to read: a header's name, or a position counted from 1."""
+
+    text: Text | None = None
+    label: Text | None = None
+
+
+class Corpus(Section):
+    """Files of one format. Each is a path, a URL or an `hf://` file."""
+
+    format: str
+    train: Several[Text] = ()
+    dev: Several[Text] = ()
+    test: Several[Text] = ()
+    file: Several[Text] = ()  # a corpus that comes without splits
+    files: dict[Text, Several[Text]] = Field(default_factory=dict)  # parts with names of their own
+    dev_share: Share = 0.1
+    test_share: Share = 0.2
+    split_seed: NonNegativeInt = 0
+    columns: Columns = Columns()
+    labels: dict[Text, Text] = Field(default_factory=dict)  # as in the file -> as in the study
+    base: str = ""  # what the files' locations start with
+    checksums: dict[Text, Checksum] = Field(default_factory=dict)
+    licence: str = ""
+    credit: str = ""
+
+    @field_validator("format")
+    @classmethod
+    def _known_format(cls, name: str) -> str:
+        if name.lower() not in FORMATS:
+            raise ValueError(f"there is no format '{name}'. {suggest(name, FORMATS)}")
+        return name.lower()
+
+
+class HubModel(Section):
+    """A Hugging Face model that the catalogue knows by a short name."""
+
+    name: str
+    revision: str | None = None
+    licence: str = ""
+    credit: str = ""
+
+
+class Catalog(Section):
+    corpora: dict[Text, Corpus] = Field(default_factory=dict)
+    models: dict[Text, HubModel] = Field(default_factory=dict)
