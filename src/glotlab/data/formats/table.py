@@ -1,0 +1,76 @@
+"""Labelled texts, one per row of a CSV, TSV, JSON Lines, Parquet or xlsx file."""
+
+from pathlib import Path
+from typing import Any
+
+from glotlab.data.examples import Example, count
+from glotlab.data.rows import Row, column_index, find_header, read_rows
+from glotlab.errors import UserError
+
+TEXT_NAMES = ("text", "sentence", "review", "content", "comment", "tweet", "body")
+LABEL_NAMES = ("label", "labels", "sentiment", "polarity", "class", "category")
+
+
+def read(
+    path: Path, text: str | None = None, label: str | None = None, *, tagged: bool = True
+) -> list[Example]:
+    """`text` and `label` name the columns, or number them from 1. The usual names need neither."""
+    rows = read_rows(path)
+    if not rows:
+        return []
+    text_names = (text,) if text else TEXT_NAMES
+    label_names = (label,) if label else LABEL_NAMES
+    header = None
+    if not (text or "").isdecimal() or not (label or "").isdecimal():
+        header = (
+            find_header(rows, text_names, label_names) if tagged else find_header(rows, text_names)
+        )
+    elif (position := find_header(rows, TEXT_NAMES, LABEL_NAMES)) is not None:
+        rows = rows[position + 1 :]
+
+    if header is not None:
+        text_at = column_index(path, rows[header], text_names)
+        label_at = column_index(path, rows[header], label_names) if tagged else None
+        width, rows = len(rows[header].cells), rows[header + 1 :]
+    elif text and label and text.isdecimal() and label.isdecimal():
+        text_at, label_at, width = int(text) - 1, int(label) - 1, len(rows[0].cells)
+    elif not text and not label and (guess := _headerless_label_column(rows)) is not None:
+        text_at, label_at, width = 1 - guess, guess, 2
+    else:
+        raise UserError(
+            f"{path}:{rows[0].line}: cannot tell which columns hold the text and the label; the "
+            f"first row is {[cell[:30] for cell in rows[0].cells]}. Name or number them, as in "
+            "'columns: {text: review, label: 1}'."
+        )
+    return [_example(path, row, width, text_at, label_at) for row in rows]
+
+
+def _headerless_label_column(rows: list[Row]) -> int | None:
+    """Of two columns, the one whose short values repeat. A header's name would not repeat."""
+    if len(rows[0].cells) != 2:
+        return None
+    candidates = []
+    for index in (0, 1):
+        values = [row.cells[index].strip() for row in rows if len(row.cells) > index]
+        is_data = values[0].lstrip("+-").isdecimal() or values[0] in values[1:]
+        few = len(set(values)) <= max(2, len(values) // 3)
+        if is_data and few and all(len(value.split()) <= 2 for value in values[:100]):
+            candidates.append(index)
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _example(path: Path, row: Row, width: int, text_at: int, label_at: int | None) -> Example:
+    if len(row.cells) <= max(text_at, label_at or 0) or any(map(str.strip, row.cells[width:])):
+        raise UserError(
+            f"{path}:{row.line}: expected {width} columns, found {len(row.cells)}. "
+            "A text that holds the separator must be in double quotes."
+        )
+    if label_at is None:
+        return Example(row.cells[text_at].strip(), None, [""])
+    if not row.cells[label_at].strip():
+        raise UserError(f"{path}:{row.line}: this row has no label.")
+    return Example(row.cells[text_at].strip(), None, [row.cells[label_at].strip()])
+
+
+def inspect(path: Path) -> dict[str, Any]:
+    return count(read(path))
