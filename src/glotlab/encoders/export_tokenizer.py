@@ -1,0 +1,41 @@
+"""Take the tokeniser out of a Hugging Face model folder."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tokenizers import Tokenizer
+from transformers import AutoConfig, AutoTokenizer
+
+from glotlab.encoders.subwords import Subwords
+from glotlab.errors import UserError
+
+if TYPE_CHECKING:
+    from glotlab.cells.workspace import Workspace
+    from glotlab.encoders.jobs import ExportTokenizer
+
+RESERVED_POSITIONS = 2  # RoBERTa and its kin never use their first two
+
+
+def run(job: ExportTokenizer, workspace: Workspace) -> None:
+    load_subwords(job.model.path, job.name).save(workspace.folder)
+
+
+def load_subwords(folder: Path, name: str) -> Subwords:
+    try:
+        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        raise UserError(f"Cannot load the model '{name}': {str(error).splitlines()[0]}") from None
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise UserError(f"The model '{name}' has no fast tokeniser, so words cannot be aligned.")
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise UserError(f"The model '{name}' comes without its tokeniser's files.")
+    positions = getattr(config, "max_position_embeddings", tokenizer.model_max_length)
+    unknown = tokenizer.unk_token_id
+    return Subwords(
+        Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()),
+        unknown=tokenizer.all_special_ids[0] if unknown is None else unknown,
+        longest_input=min(tokenizer.model_max_length, positions - RESERVED_POSITIONS),
+    )
