@@ -1,0 +1,83 @@
+"""The `glotlab` command. Each subcommand imports what it needs, so that help is instant."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from glotlab.errors import UserError
+
+app = typer.Typer(
+    help="Studies of learning language from little data, as one Snakemake workflow.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Format = Annotated[str | None, typer.Option("--format", help="By default, told from the file.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Device = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
+Precision = Annotated[str, typer.Option(help="auto, fp32 or bf16.")]
+
+
+@app.command(
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    add_help_option=False,
+)
+def run(context: typer.Context) -> None:
+    """Run the workflow in this folder. All arguments go to Snakemake."""
+    from glotlab.config.layers import SHIPPED
+
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(SHIPPED / "Snakefile")]
+    os.execv(sys.executable, [*command, *context.args])
+
+
+@app.command()
+def inspect(file: Path, format_name: Format = None, as_json: AsJson = False) -> None:
+    """Show what the readers see in a data file."""
+    from glotlab.data import inspection
+
+    _print(inspection.inspect(file, format_name), as_json)
+
+
+@app.command()
+def predict(
+    model: Path,
+    file: Path,
+    format_name: Format = None,
+    column: Annotated[str | None, typer.Option(help="The text's column in a table.")] = None,
+    device: Device = "auto",
+    precision: Precision = "auto",
+) -> None:
+    """Tag or classify a file with a fine-tuned model.
+
+    Plain text has one sentence or text to a line; for a tagger, spaces separate its words.
+    Prints each word, a tab and its tag, or each label, a tab and its text.
+    """
+    from glotlab.encoders.predict import predict_file
+
+    for line in predict_file(model, file, format_name, column, device, precision):
+        print(line)
+
+
+def _print(summary: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(summary, ensure_ascii=False))
+        return
+    for name, value in summary.items():
+        if isinstance(value, dict):
+            value = ", ".join(f"{key} {count}" for key, count in value.items())
+        print(f"{name}: {value}")
+
+
+def main() -> None:
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    try:
+        app()
+    except UserError as error:
+        sys.exit(f"glotlab: {error}")

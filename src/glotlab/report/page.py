@@ -1,0 +1,107 @@
+"""Assemble the report from the sections of every study that has been run under this name."""
+
+from __future__ import annotations
+
+import base64
+import json
+import logging
+import platform
+import subprocess
+from collections import Counter
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+import yaml
+
+from glotlab.files import write_text
+from glotlab.report.provenance import CELLS, SOURCES
+
+if TYPE_CHECKING:
+    from glotlab.cells.workspace import Workspace
+    from glotlab.report.jobs import Report
+
+PACKAGES = ("glotlab", "snakemake", "torch", "transformers", "numpy", "pyarrow", "statsmodels")
+log = logging.getLogger(__name__)
+
+
+def run(job: Report, workspace: Workspace) -> None:
+    folder = workspace.folder
+    provenance = {"commit": _commit(), "versions": _versions()}
+    settings = yaml.safe_dump(
+        job.settings | {"provenance": provenance},
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=None,
+    )
+    write_text(folder / "config.yaml", settings)
+    studies = [
+        _study(folder / name) for name in job.studies if (folder / name / "section.json").exists()
+    ]
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = environment.get_template("page.html").render(
+        run=job.settings, studies=studies, settings=settings, **provenance
+    )
+    write_text(folder / "report.html", page)
+    log.info("The report is %s", (folder / "report.html").resolve())
+
+
+def _study(folder: Path) -> dict[str, Any]:
+    section = json.loads((folder / "section.json").read_bytes())
+    for block in section["blocks"]:
+        if block["kind"] == "figure":
+            block["png"] = base64.b64encode((folder / block["file"]).read_bytes()).decode()
+    cells, sources = (
+        table.read(folder).to_pylist() if table.path(folder).exists() else []
+        for table in (CELLS, SOURCES)
+    )
+    return section | {
+        "name": folder.name,
+        "sources": sources,
+        "cautions": cautions(cells),
+        "cells": len(cells),
+        "minutes": sum(cell["seconds"] for cell in cells) / 60,
+        "hardware": sorted({f"{c['device']}, {c['precision']}" for c in cells if c["device"]}),
+    }
+
+
+def cautions(cells: list[dict[str, Any]]) -> list[str]:
+    """Warnings about cells that older code made, or that differ in precision."""
+    stale = Counter(cell["step"] for cell in cells if cell["stale"])
+    notes = [
+        f"Stale: {count} of the {step} cells came from older code. "
+        f"To rebuild them, add --forcerun {step}."
+        for step, count in stale.items()
+    ]
+    for step in sorted({cell["step"] for cell in cells}):
+        used = Counter(c["precision"] for c in cells if c["step"] == step and c["precision"])
+        if len(used) > 1:
+            shares = " and ".join(f"{count} in {name}" for name, count in sorted(used.items()))
+            notes.append(f"Mixed: of the {step} cells, {shares}. Set precision to make them alike.")
+    return notes
+
+
+def _versions() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for package in PACKAGES:
+        try:
+            versions[package] = version(package)
+        except PackageNotFoundError:
+            continue
+    return versions
+
+
+def _commit() -> str | None:
+    """None when glotlab is not run from its own checkout."""
+    checkout = Path(__file__).parents[3]
+    if not (checkout / ".git").exists():
+        return None
+    command = ["git", "-C", str(checkout), "describe", "--always", "--dirty", "--abbrev=12"]
+    return subprocess.run(command, capture_output=True, text=True).stdout.strip() or None

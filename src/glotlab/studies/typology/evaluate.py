@@ -1,0 +1,96 @@
+"""Test one model on every target language.
+
+Predictions are kept beside the model, one file for each target, so a new target costs only its
+own. A model whose weights are not on disk is trained here, and only if predictions are missing.
+"""
+
+from __future__ import annotations
+
+import logging
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from glotlab.cells.models import MODEL, settle
+from glotlab.cells.workspace import building, read_record, recording
+from glotlab.encoders.sequences import Sequences, read_windows
+from glotlab.errors import UserError
+from glotlab.studies.typology.cell_tables import PREDICTED, TRAINING
+from glotlab.training.curve_table import CURVE
+
+if TYPE_CHECKING:
+    from glotlab.cells.workspace import Workspace
+    from glotlab.encoders.classifier import Classifier
+    from glotlab.studies.typology.jobs import Evaluate, Finetune
+
+log = logging.getLogger(__name__)
+
+
+def run(job: Evaluate, workspace: Workspace) -> None:
+    recipe = job.recipe
+    if job.goal_from:
+        goal = min(read_record(cell.path / "cell.json")["dev_score"] for cell in job.goal_from)
+        recipe = recipe.model_copy(update={"goal": goal})
+    home = job.trained.path if job.trained else workspace.folder.parent / ".trained" / recipe.key()
+    kept = {
+        target: home / "predictions" / f"{test.key}-{workspace.code}"
+        for target, test in job.tests.items()
+    }
+    missing = [target for target, folder in kept.items() if not PREDICTED.path(folder).exists()]
+    if missing:
+        model = _model(job, recipe, home, workspace)
+        for target in missing:
+            log.info("Testing on %s.", target)
+            _predict(model, target, job.tests[target].path, kept[target])
+        workspace.facts.update(model.hardware.facts())
+    if job.trained:
+        settle(home, job.run, keep=job.keep)
+
+    for position, target in enumerate(sorted(kept)):
+        shutil.copytree(kept[target], workspace.folder / str(position))
+    workspace.facts["targets"] = sorted(kept)
+    shutil.copyfile(CURVE.path(home), CURVE.path(workspace.folder))
+    shutil.copyfile(home / "cell.json", workspace.folder / TRAINING)
+
+
+def _model(job: Evaluate, recipe: Finetune, home: Path, workspace: Workspace) -> Classifier:
+    # Imported here, so that a job with nothing to predict does not wait for torch.
+    from glotlab.encoders.classifier import Classifier
+    from glotlab.studies.typology.finetune import finetune
+    from glotlab.training.hardware import choose_hardware
+
+    if (home / MODEL).is_dir():
+        return Classifier.load(home / MODEL, choose_hardware(workspace.device, recipe.precision))
+    if job.trained:
+        log.info("The weights were not kept, so the model is trained again.")
+        with building(replace(workspace, folder=home / ".again", facts={})) as side:
+            model = finetune(recipe, side)
+            model.save(side.folder / MODEL, recipe.encoder.path)
+        (home / ".again" / MODEL).rename(home / MODEL)
+        return model
+    home.mkdir(parents=True, exist_ok=True)
+    own = replace(workspace, folder=home, facts={})
+    with recording(home / "cell.json", own):
+        return finetune(recipe, own)
+
+
+def _predict(model: Classifier, target: str, tokens: Path, folder: Path) -> None:
+    data = Sequences.of(read_windows(tokens), model.labelled_pieces)
+    known = np.isin(data.labels, model.labels)
+    # A treebank may well use a tag that another lacks, but most of its words will have known ones.
+    if known.mean() < (0.5 if model.level == "word" else 1):
+        raise UserError(
+            f"The test set of '{target}' has the labels {sorted(set(data.labels[~known]))[:8]}, "
+            f"but the model learnt {model.labels}. Rename them with the corpus's 'labels'."
+        )
+    items, starts = np.unique(data.items, return_index=True)
+    offsets = np.append(starts, len(data.items))
+    columns = {"gold": data.labels, "predicted": model.predict(data)}
+    lists = {
+        name: pa.ListArray.from_arrays(offsets, list(labels)) for name, labels in columns.items()
+    }
+    PREDICTED.write(folder, {"item": items, **lists})

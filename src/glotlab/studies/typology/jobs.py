@@ -1,0 +1,126 @@
+"""The jobs of the typology study."""
+
+from typing import Annotated, Literal
+
+from glotlab.cells.job import UNKEYED, Input, Job
+from glotlab.config.types import Section
+from glotlab.encoders.jobs import Training
+from glotlab.studies.typology.languages import Language
+from glotlab.studies.typology.settings import Equalising, Task
+
+STUDY = "glotlab.studies.typology"
+
+
+class Finetune(Job):
+    step = "typology_finetune"
+    runner = f"{STUDY}.finetune"
+
+    task: Task
+    encoder: Input
+    train: Input
+    dev: Input
+    train_items: int | None
+    max_length: int
+    training: Training
+    seed: int
+    precision: Literal["fp32", "bf16"] | None
+    equalising: Equalising | None = None
+    goal: float | None = None  # known only once the main run is done
+
+
+class Evaluate(Job):
+    """Test one fine-tuned model on every target."""
+
+    step = "typology_evaluate"
+    runner = f"{STUDY}.evaluate"
+
+    recipe: Finetune
+    trained: Input | None
+    tests: dict[str, Input]  # by target
+    goal_from: tuple[Input, ...] = ()
+    run: Annotated[str, UNKEYED]  # the name of the run that asks
+    keep: Annotated[bool, UNKEYED]  # whether that run keeps the model
+
+
+class Variant(Evaluate):
+    """Fine-tune and test in one job, keeping the predictions and not the model."""
+
+    step = "typology_variant"
+
+
+class Distance(Job):
+    step = "typology_distance"
+    runner = f"{STUDY}.distance"
+
+    encoder: Input
+    tests: dict[str, Input]
+    translations: dict[str, Input]
+    items: int
+    precision: Literal["fp32", "bf16"] | None
+
+
+class Run(Section):
+    """One trained model's place in the design."""
+
+    variant: str
+    task: Task
+    model: str
+    source: str
+    seed: int
+    train_size: int | None = None
+    evaluation: Input
+    trained: Input | None = None
+    keep: bool = False
+
+
+class Prepared(Section):
+    """One language's data for one task and model."""
+
+    task: Task
+    model: str
+    language: str
+    examples: dict[str, Input]  # by split
+    tokens: dict[str, Input]
+    drops_leaks: bool
+
+
+class Design(Section):
+    languages: dict[str, Language]
+    groupings: dict[str, dict[str, tuple[str, ...]]]
+
+
+class Collect(Job):
+    step = "collect"
+    runner = f"{STUDY}.collect"
+
+    design: Design
+    runs: tuple[Run, ...]
+    data: tuple[Prepared, ...]
+    distances: tuple[tuple[Task, str, Input], ...]  # task, model, cell
+
+
+class Import(Job):
+    """Take the scores from the user's own table."""
+
+    step = "collect"
+    runner = f"{STUDY}.supplied"
+
+    design: Design
+    scores: dict[str, Input]  # by variant
+    covariates: Input | None
+
+
+class Analyse(Job):
+    step = "analyse"
+    runner = f"{STUDY}.analyse"
+
+    results: Input
+    seen_only: bool
+
+
+class Present(Job):
+    step = "present"
+    runner = f"{STUDY}.present"
+
+    analysis: Input
+    protocol: str | None  # None for scores that were supplied

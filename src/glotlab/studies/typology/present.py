@@ -1,0 +1,245 @@
+"""The typology study's section of the report."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from glotlab.report.section import Section, Verdict
+from glotlab.studies.typology import figures, groups, tables
+from glotlab.studies.typology.figures import BASIS_NAMES, METRIC_NAMES, title
+from glotlab.studies.typology.published import GROUP_LOSS
+
+if TYPE_CHECKING:
+    from glotlab.cells.workspace import Workspace
+    from glotlab.studies.typology.jobs import Present
+
+LEVEL = 0.05
+DEPARTURES = (
+    "Inputs have the encoder's own start and end tokens, and padding is outside the loss.",
+    "Long sentences are windowed and long reviews cut, so all models are scored on the same items.",
+    "The equalised goal is the lowest in-language dev score, not the lowest test score.",
+    "ANOVA and Kruskal-Wallis are both reported; the paper's choice between them is inverted.",
+    "The permutation test, the clustered intervals and the model with language effects are ours.",
+)
+PROTOCOLS = {
+    "corrected": "CoNLL-U range lines and empty nodes are not words, and dev and test items that "
+    "recur in training are left out.",
+    "original": "None here for range lines and leaked items: with protocol 'original', range lines "
+    "are scored as words and leaked items are kept, as in the authors' code.",
+}
+
+
+def run(job: Present, workspace: Workspace) -> None:
+    folder = workspace.folder
+    section = Section(
+        folder,
+        title="Morphological typology",
+        question="Does zero-shot transfer cost more across morphological types?",
+        paper="Martínez-García, Badia and Barnes, ACL 2021",
+    )
+    type_of = tables.LANGUAGES.frame(folder).set_index("language")["type"]
+    pairs = groups.with_groups(groups.over_seeds(tables.TRANSFER_LOSS.frame(folder)), type_of)
+    if job.protocol is None:
+        section.text("These scores were supplied as a table. Nothing was trained here.")
+    _findings(section, folder)
+    _scores(section, folder, type_of)
+    _groups(section, folder, pairs, comparable=job.protocol != "corrected")
+    _regressions(section, folder)
+    _further_experiments(section, folder, pairs)
+    _leakage(section, folder)
+    if job.protocol:
+        section.heading("Departures from the paper")
+        section.bullets([PROTOCOLS[job.protocol], *DEPARTURES])
+    section.save()
+
+
+def _findings(section: Section, folder: Path) -> None:
+    tests = tables.GROUP_TESTS.frame(folder, variant="main", grouping="type")
+    for test in tests.itertuples():
+        setting = title(test.task, test.model)
+        setting = setting[0].upper() + setting[1:]
+        if pd.isna(test.gap):
+            section.finding(
+                f"{setting}: no comparison, for want of pairs both within and across types.",
+                "cannot tell",
+            )
+            continue
+        spread = "no interval from a single run"
+        if pd.notna(test.gap_low):
+            spread = f"{test.gap_low:.1f} to {test.gap_high:.1f} over {test.interval_over}"
+        section.finding(
+            f"{setting}: transfer loses {test.inter:.1f} points across types ({test.inter_pairs} "
+            f"pairs) and {test.intra:.1f} within one ({test.intra_pairs}). The gap is "
+            f"{test.gap:.1f} ({spread}); over languages, permutation p = {test.permutation_p:.2g}.",
+            _verdict(test) if test.task == "pos" else None,  # for sentiment the paper claims no gap
+        )
+    if tests.empty:
+        section.finding("No model was tested on another language than its own.", "cannot tell")
+
+
+def _verdict(test: Any) -> Verdict:
+    """A claim about types needs evidence over languages, as well as over items and seeds."""
+    if test.permutation_p < LEVEL and not test.gap_low <= 0:
+        return "supports"
+    if test.permutation_p > 1 - LEVEL and test.gap < 0 and not test.gap_high >= 0:
+        return "contradicts"
+    return "cannot tell"
+
+
+def _scores(section: Section, folder: Path, type_of: pd.Series) -> None:
+    scores = tables.SCORE_INTERVALS.frame(folder, variant="main")
+    if scores.empty:
+        return
+    section.heading("Scores from each source to each target")
+    section.text(
+        "Transfer loss is a model's score on its own language less its score on the target."
+    )
+    for (task, model), rows in scores.groupby(["task", "model"], sort=False):
+        caption = f"{title(task, model)}: {METRIC_NAMES[task]} and transfer loss"
+        caption += f", from {_counted(rows['seeds'].min(), 'seed')}"
+        if rows["n"].notna().all():
+            unit = "words" if task == "pos" else "texts"
+            caption += f" and {rows['n'].min():,.0f} to {rows['n'].max():,.0f} test {unit} a cell"
+        section.figure(f"matrix_{task}_{model}", figures.matrices(rows, type_of), f"{caption}.")
+
+    baselines = groups.main_scores(tables.BASELINES.frame(folder))
+    baselines = baselines[["task", "target", "label", "score", "n"]].rename(
+        columns={"score": "majority"}
+    )
+    home = scores[scores["source"] == scores["target"]]
+    home = home.assign(score=100 * home["value"], low=100 * home["low"], high=100 * home["high"])
+    home = home.merge(baselines[["task", "target", "majority"]], how="left")
+    columns = ["task", "model", "source", "score", "low", "high", "majority", "n"]
+    caption = "Each source on itself, in points, with its interval and the majority baseline."
+    section.table("in_language", home[columns], caption, {"n": ",.0f"})
+    if not baselines.empty:
+        caption = "The score of always answering with the target's commonest test label."
+        section.table("baselines", baselines, caption)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _groups(section: Section, folder: Path, pairs: pd.DataFrame, comparable: bool) -> None:
+    cells, tests = tables.GROUP_TABLES.frame(folder), tables.GROUP_TESTS.frame(folder)
+    if cells.empty:
+        return
+    section.heading("Within and across groups")
+    caption = "Transfer loss of each pair of languages, averaged over seeds. Bars are means."
+    compared = pairs[pairs["variant"].isin(tests["variant"])]
+    section.figure("intra_inter", figures.intra_against_inter(compared), caption)
+    setting = [*groups.SETTING, "grouping"]
+    means = ["intra", "intra_pairs", "inter", "inter_pairs", "gap", "gap_low", "gap_high"]
+    section.table(
+        "group_gaps",
+        tests[[*setting, *means, "permutation_p"]],
+        "Mean loss within (intra) and across (inter) groups. The interval is over seeds and test "
+        "items, for these languages. The one-sided permutation test deals the groups out to the "
+        "languages anew, and so speaks of languages in general.",
+        {"permutation_p": ".4f"},
+    )
+    section.table(
+        "group_tests",
+        tests[[*setting, "anova_f", "anova_p", "kruskal_h", "kruskal_p", "papers_test"]],
+        "The paper's tests. They take pairs to be independent, which they are not.",
+        {"anova_f": ".2f", "anova_p": ".2g", "kruskal_h": ".2f", "kruskal_p": ".2g"},
+    )
+    members = tables.GROUPS.frame(folder).groupby("grouping")["group"].unique()
+    main = cells[cells["variant"] == "main"]
+    for (grouping, task, model), rows in main.groupby(["grouping", "task", "model"], sort=False):
+        published = GROUP_LOSS.get((task, model)) if grouping == "type" else None
+        caption = f"{title(task, model)}: mean transfer loss by {grouping}"
+        caption += f", from {rows['pairs'].sum()} pairs."
+        if published:
+            caption += " The paper's table rests on all its 19 languages"
+            caption += "." if comparable else ", with range lines scored and leaked items kept."
+        figure = figures.group_losses(rows, list(members[grouping]), published)
+        section.figure(f"groups_{grouping}_{task}_{model}", figure, caption)
+    section.table("group_tables", cells, "Mean score and loss from each group to each group.")
+
+
+def _regressions(section: Section, folder: Path) -> None:
+    terms, effects = tables.REGRESSION.frame(folder), tables.FIXED_EFFECTS.frame(folder)
+    if terms.empty:
+        return
+    section.heading("What predicts the loss")
+    section.text(
+        "The paper's regression, with backward elimination at p = 0.01. A 0/1 term's effect is "
+        "that of the whole step, and any other's that of one standard deviation, so the two kinds "
+        "do not compare. The intervals ignore the elimination, and the in-language score is "
+        "itself part of the loss."
+    )
+    kept = terms[terms["coefficient"].notna() & (terms["term"] != "intercept")]
+    if not kept.empty:
+        section.figure("coefficients", figures.coefficients(kept), "The terms that were kept.")
+    columns = ["term", "coefficient", "low", "high", "clustered_low", "clustered_high", "n", "note"]
+    formats = {"n": ".0f", "r2": ".3f", "coefficient": ".2f"}
+    shown = terms[["task", "model", *columns[:-1], "r2", "note"]]
+    section.table("regression", shown, "Every candidate term, and what became of it.", formats)
+    section.table(
+        "fixed_effects",
+        effects[["task", "model", "grouping", "controls", *columns]],
+        "The cost of crossing groups, with an effect for every source and target, and then also "
+        "for sharing a family or a script, with which type is confounded.",
+        formats,
+    )
+
+
+def _further_experiments(section: Section, folder: Path, pairs: pd.DataFrame) -> None:
+    equalised = tables.TRAININGS.frame(folder, variant="equalised")
+    if not equalised.empty:
+        section.heading("Equalised in-language score")
+        shown = equalised.assign(goal=100 * equalised["goal"], reached=100 * equalised["dev_score"])
+        columns = ["task", "model", "source", "seed", "goal", "reached", "best_step", "steps"]
+        caption = "The dev score at which each source stopped, at its goal or out of steps."
+        section.table("equalised", shown[columns], caption)
+    sizes = tables.SIZE_CURVES.frame(folder)
+    if not sizes.empty:
+        section.heading("Training size")
+        caption = "Scores by the size of the training set. Bands are over seeds and test items."
+        section.figure("size_curves", figures.size_curves(sizes), caption)
+        section.table("size_curves", sizes, "The same in numbers; n counts the target languages.")
+    correlations = tables.DISTANCE_CORRELATIONS.frame(folder)
+    if not correlations.empty:
+        section.heading("Domain distance")
+        if (correlations["basis"] == "centred_vectors").any():
+            section.text(
+                "Where no English translations were given, the distance is measured on the "
+                "encoder's sentence vectors, each language centred on its own mean. That removes "
+                "much of the language but not all, so it is not the paper's measure."
+            )
+        main = pairs[pairs["variant"] == "main"].merge(tables.DISTANCES.frame(folder))
+        caption = "Cross-lingual score against the distance between the two test sets (0 to 2)."
+        section.figure("distances", figures.distances(main), caption)
+        section.table(
+            "distance_correlations",
+            correlations.assign(basis=correlations["basis"].map(BASIS_NAMES)),
+            "Pearson's r between distance and score. Its interval takes pairs to be independent.",
+            {"r": ".2f", "p": ".2g", "low": ".2f", "high": ".2f"},
+        )
+
+
+def _leakage(section: Section, folder: Path) -> None:
+    leakage = tables.LEAKAGE.frame(folder)
+    if leakage.empty:
+        return
+    section.heading("Items that recur in training")
+    fate = (
+        "left out of checkpoint selection, scores and baselines"
+        if leakage["left_out"].all()
+        else "kept"
+    )
+    section.text(
+        f"Of {leakage['items'].sum():,} dev and test items, {leakage['leaked'].sum():,} are also "
+        f"in their language's training set. They were {fate}. Of treebanks, sources are checked."
+    )
+    leaking = leakage[leakage["leaked"] > 0].drop(columns="left_out")
+    if not leaking.empty:
+        shown = leaking.assign(percent=100 * leaking["leaked"] / leaking["items"])
+        section.table(
+            "leakage", shown.sort_values("percent", ascending=False), "The splits that leak."
+        )

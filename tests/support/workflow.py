@@ -1,0 +1,65 @@
+"""Two ways to run the workflow in a test: through Snakemake, and quickly in this process."""
+
+import contextlib
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from unittest import mock
+
+import pandas as pd
+import yaml
+
+from glotlab.cells.__main__ import carry_out
+from glotlab.cells.order import Order
+from glotlab.plan import Plan, load_settings
+
+
+class Project:
+    """A user's working folder."""
+
+    def __init__(self, folder):
+        self.folder = Path(folder)
+
+    def glotlab(self, *arguments, check=True):
+        command = [sys.executable, "-c", "from glotlab.cli import main; main()"]
+        done = subprocess.run(
+            [*command, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True
+        )
+        assert not check or done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+        return done
+
+    def snakemake(self, *arguments, settings=None, check=True):
+        """The real thing. Each job pays for its imports, so use this sparingly."""
+        if settings is not None:
+            (self.folder / "overlay.yaml").write_text(yaml.safe_dump(settings))
+            arguments = (*arguments, "--configfile", "overlay.yaml")
+        return self.glotlab("run", *arguments, "--cores", "2", check=check)
+
+    def pending(self, *arguments, settings=None):
+        """How many jobs of each rule Snakemake would run."""
+        output = self.snakemake(*arguments, "--dry-run", settings=settings).stdout
+        counts = {rule: int(n) for rule, n in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
+        return {rule: count for rule, count in counts.items() if rule not in ("all", "total")}
+
+    def plan(self, settings):
+        with contextlib.chdir(self.folder):
+            return Plan(load_settings(settings))
+
+    def run(self, study, settings):
+        """Run a study's missing jobs and the report here. Returns how many ran, by rule."""
+        plan, ran = self.plan(settings), Counter()
+        with contextlib.chdir(self.folder), mock.patch.dict(os.environ):
+            planner = plan.planner(study)
+            for cell in [*planner.cells.values(), *planner.published, plan.report]:
+                if not cell.record.exists():
+                    order = plan.order(cell, write=True)
+                    carry_out(Order.model_validate_json(order.read_bytes()), threads=1)
+                    ran[cell.rule] += 1
+        return ran
+
+    def table(self, path):
+        """A Parquet table, by its path under results/ without the suffix."""
+        return pd.read_parquet(self.folder / "results" / f"{path}.parquet")

@@ -1,0 +1,2 @@
+# Every experiment of the papers at full size, for a GPU cluster.
+seeds: [1, 2, 3, 4, 5]

@@ -1,0 +1,27 @@
+# Typology: fine-tune on each source language, then test on every target.
+
+
+use rule step as typology_finetune with:
+    wildcard_constraints:
+        step="typology_finetune",
+    threads: TRAINING_THREADS
+
+
+# Ahead of further training, so that models which are not kept never pile up on disk.
+use rule step as typology_evaluate with:
+    wildcard_constraints:
+        step="typology_evaluate",
+    priority: 1
+    threads: TRAINING_THREADS
+
+
+use rule step as typology_variant with:
+    wildcard_constraints:
+        step="typology_variant",
+    threads: TRAINING_THREADS
+
+
+use rule step as typology_distance with:
+    wildcard_constraints:
+        step="typology_distance",
+    threads: TRAINING_THREADS
