@@ -88,9 +88,9 @@ def _delimited(path: Path) -> Iterator[Row]:
 
 def _regularity(lines: list[str], separator: str) -> int:
     """How many of the first rows this separator cuts into one same number of columns."""
-    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    quote = None if separator == "\t" else '"'
     flattened = (line.replace("\r", " ") for line in lines)
-    rows = islice(csv.reader(flattened, delimiter=separator, quoting=quoting), 200)
+    rows = islice(csv.reader(flattened, delimiter=separator, quotechar=quote), 200)
     return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
 

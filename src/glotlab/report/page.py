@@ -58,10 +58,8 @@ def _study(folder: Path) -> dict[str, Any]:
     for block in section["blocks"]:
         if block["kind"] == "figure":
             block["png"] = base64.b64encode((folder / block["file"]).read_bytes()).decode()
-    cells, sources = (
-        table.read(folder).to_pylist() if table.path(folder).exists() else []
-        for table in (CELLS, SOURCES)
-    )
+    cells = CELLS.read(folder).to_pylist() if CELLS.path(folder).exists() else []
+    sources = SOURCES.read(folder).to_pylist() if SOURCES.path(folder).exists() else []
     return section | {
         "name": folder.name,
         "sources": sources,

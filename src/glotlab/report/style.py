@@ -1,12 +1,14 @@
 """The common look of all figures."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442")
@@ -15,7 +17,7 @@ GREY = "#6b6b6b"
 
 mpl.rcParams.update(
     {
-        "axes.prop_cycle": mpl.cycler(color=COLOURS),
+        "axes.prop_cycle": cycler(color=COLOURS),
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlesize": 10,
@@ -28,16 +30,26 @@ mpl.rcParams.update(
 
 
 def panels(
-    count: int, columns: int = 2, size: tuple[float, float] = (4.2, 3.2), **options: object
+    count: int, columns: int = 2, size: tuple[float, float] = (4.2, 3.2), **options: Any
 ) -> tuple[Figure, list[Axes]]:
     """A grid of `count` panels of `size` inches each. `options` go to `Figure.subplots`."""
     columns = min(columns, count)
     rows = -(-count // columns)
     figure = Figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
-    axes = list(figure.subplots(rows, columns, squeeze=False, **options).flat)  # type: ignore[call-overload]
+    axes = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
     for spare in axes[count:]:
         spare.remove()
     return figure, axes[:count]
+
+
+def legend_below(figure: Figure, axes: Sequence[Axes]) -> None:
+    """One legend for all panels."""
+    entries: dict[str, Any] = {}
+    for panel in axes:
+        handles, labels = panel.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    columns = min(len(entries), max(2, round(figure.get_figwidth() / 1.5)))
+    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
 
 
 def log_ticks(axes: Axes, values: Sequence[float]) -> None:
@@ -59,7 +71,9 @@ def heat_map(
     """A matrix with its numbers written in. A missing value stays blank."""
     image = axes.imshow(values, cmap=colours, vmin=limits[0], vmax=limits[1], aspect="auto")
     slanted = max(map(len, columns)) > 4
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+    slant: dict[str, Any] = (
+        {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+    )
     axes.set_xticks(range(len(columns)), columns, **slant)
     axes.set_yticks(range(len(rows)), rows)
     axes.tick_params(length=0)

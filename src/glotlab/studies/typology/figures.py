@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from glotlab.report.style import COLOURS, GREY, MARKERS, heat_map, log_ticks, panels
+from glotlab.report.style import COLOURS, GREY, MARKERS, heat_map, legend_below, log_ticks, panels
 from glotlab.studies.typology.languages import TYPES
 
 TASK_NAMES = {"pos": "POS", "sentiment": "sentiment"}
@@ -107,7 +107,7 @@ def intra_against_inter(pairs: pd.DataFrame) -> Figure:
             panel.hlines(means, means.index - 0.16, means.index + 0.16, "black", linewidth=2)
         panel.set_xticks(range(len(variants)), [name.replace("_", " ") for name in variants])
         panel.set(title=title(task, model), ylabel=LOSS_LABEL)
-    _legend_below(figure, axes)
+    legend_below(figure, axes)
     return figure
 
 
@@ -132,7 +132,7 @@ def coefficients(estimates: pd.DataFrame) -> Figure:
         panel.set(
             title=title(task, model), xlabel=f"effect on {LOSS_LABEL}", ylim=(len(y) - 0.5, -0.5)
         )
-    _legend_below(figure, axes)
+    legend_below(figure, axes)
     return figure
 
 
@@ -152,7 +152,7 @@ def size_curves(points: pd.DataFrame) -> Figure:
         log_ticks(panel, rows["train_size"].unique())
         panel.set(title=f"{title(task, model)}, from {source}", xlabel="training examples")
         panel.set_ylabel(f"{METRIC_NAMES[task]} (%)")
-    _legend_below(figure, axes)
+    legend_below(figure, axes)
     return figure
 
 
@@ -164,11 +164,3 @@ def distances(pairs: pd.DataFrame) -> Figure:
         panel.set(title=title(task, model), ylabel=f"{METRIC_NAMES[task]} (%)")
         panel.set_xlabel(f"proxy A-distance, on {BASIS_NAMES[basis]}")
     return figure
-
-
-def _legend_below(figure: Figure, axes: Sequence[Axes]) -> None:
-    entries = {}
-    for panel in axes:
-        handles, labels = panel.get_legend_handles_labels()
-        entries |= dict(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=len(entries))

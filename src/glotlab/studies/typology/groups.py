@@ -1,6 +1,7 @@
 """Transfer loss, and whether it is smaller within a group of languages than across groups."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -48,15 +49,15 @@ def group_table(pairs: pd.DataFrame) -> pd.DataFrame:
     return cells.agg(score=("score", "mean"), loss=("loss", "mean"), pairs=("loss", "size"))
 
 
-def compare_groups(pairs: pd.DataFrame) -> dict[str, float | str]:
+def compare_groups(pairs: pd.DataFrame) -> dict[str, Any]:
     """Intra- against inter-group loss. What the pairs cannot give is left out."""
     intra, inter = (pairs.loc[pairs["inter_group"] == side, "loss"] for side in (False, True))
-    result = {"intra_pairs": len(intra), "inter_pairs": len(inter)}
+    result: dict[str, Any] = {"intra_pairs": len(intra), "inter_pairs": len(inter)}
     result |= {"intra": intra.mean(), "inter": inter.mean(), "gap": inter.mean() - intra.mean()}
     if len(intra) and len(inter):
         result["permutation_p"] = permutation_p(pairs)
     if min(len(intra), len(inter)) < 2 or pairs["loss"].nunique() < 2:
-        return dict(result)
+        return result
     anova, kruskal = stats.f_oneway(intra, inter), stats.kruskal(intra, inter)
     return result | {
         "anova_f": anova.statistic,

@@ -54,7 +54,7 @@ def read_scores(path: Path, variant: str, known: set[str]) -> list[tuple[str, di
     for where, cells in _records(path, SCORE_COLUMNS, OPTIONAL):
         task, size = _task(where, cells), _count(where, cells.get("train_size"))
         metric = cells.get("metric", tables.MAIN_METRIC[task]).lower()
-        row = {
+        row: dict[str, Any] = {
             "variant": f"size_{size}" if size else cells.get("variant", variant).lower(),
             "task": task,
             "model": cells.get("model", "model"),
