@@ -10,7 +10,8 @@ from pydantic import create_model
 
 from glotlab.cells.fingerprint import fingerprint
 from glotlab.cells.order import Order
-from glotlab.cells.planner import RECORD, Cell, Planner
+from glotlab.cells.planner import Cell, Planner
+from glotlab.cells.workspace import RECORD
 from glotlab.config.corpora import Catalog
 from glotlab.config.layers import over_preset, read_layer, read_shipped
 from glotlab.config.settings import STORE, Settings
@@ -58,7 +59,10 @@ class Plan:
             self._studies[study] = planner
             self.cells |= planner.cells
             self.published += planner.published
-        job = Report(settings=settings.model_dump(mode="json"), studies=STUDIES)
+        sections = {
+            cell.folder.name: cell.record for cell in self.published if cell.job.step == "present"
+        }
+        job = Report(settings=settings.model_dump(mode="json"), studies=STUDIES, current=sections)
         record = settings.folder / ".steps" / job.step / f"{job.key()}.json"
         self.report = Cell(job, settings.folder, record, settings.folder / "report.html")
 

@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glotlab.cells.job import KEY_LENGTH, Input, Job
+from glotlab.cells.workspace import RECORD
 from glotlab.config.corpora import Catalog, Corpus
 from glotlab.config.settings import RESULTS, STORE, Settings
 from glotlab.config.types import Section
 from glotlab.errors import UserError, suggest
-
-RECORD = "cell.json"
 
 
 @dataclass(frozen=True)
 class Cell:
     job: Job
     folder: Path
-    record: Path  # written last, so that it stands for the whole cell
+    record: Path
     main_output: Path | None = None  # only of a step that writes under the run's name
 
     @property

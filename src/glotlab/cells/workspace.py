@@ -13,6 +13,8 @@ from typing import Any
 from glotlab.config.types import Device
 from glotlab.files import write_text
 
+RECORD = "cell.json"  # written last, so that it stands for the whole cell
+
 
 @dataclass(frozen=True)
 class Workspace:

@@ -1,5 +1,6 @@
 """Jobs that account for a study's cells and assemble the report."""
 
+from pathlib import Path
 from typing import Any
 
 from glotlab.cells.fingerprint import fingerprint
@@ -23,6 +24,7 @@ class Report(Job):
 
     settings: dict[str, Any]
     studies: tuple[str, ...]  # in the order of their sections
+    current: dict[str, Path]  # by study, the record that exists if its section fits the settings
 
 
 def plan_provenance(planner: Planner) -> None:

@@ -39,6 +39,12 @@ def run(job: Report, workspace: Workspace) -> None:
     studies = [
         _study(folder / name) for name in job.studies if (folder / name / "section.json").exists()
     ]
+    for study in studies:
+        record = job.current.get(study["name"])
+        if not (record and record.exists()):
+            study["cautions"].append(
+                "This study was last run with other settings than those below."
+            )
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,

@@ -9,6 +9,8 @@ from glotlab.data.lines import blocks
 from glotlab.errors import UserError
 
 COLUMNS = 10
+# Released treebanks skip IDs and even start again within a sentence, but never twice.
+MOST_STARTS = 2
 NON_WORD_ID = re.compile(r"\d+[-.]\d+")  # a multiword range or an empty node
 
 
@@ -16,7 +18,7 @@ def read(path: Path, *, non_words: bool = False, tagged: bool = True) -> list[Ex
     """Only rows with an integer ID are words, unless `non_words` asks for all rows."""
     sentences = []
     for block in blocks(path):
-        words, tags, last_id = [], [], 0
+        words, tags, starts = [], [], 0
         for number, line in block:
             if line.startswith("#"):
                 continue
@@ -30,15 +32,15 @@ def read(path: Path, *, non_words: bool = False, tagged: bool = True) -> list[Ex
             if NON_WORD_ID.fullmatch(row_id):
                 if not non_words:
                     continue
-            elif row_id != str(last_id + 1):
+            elif not row_id.isdecimal():
+                raise UserError(f"{path}:{number}: '{row_id[:20]}' is not the ID of a word.")
+            elif not 0 < (starts := starts + (int(row_id) == 1)) <= MOST_STARTS:
                 raise UserError(
-                    f"{path}:{number}: expected word {last_id + 1}, found ID '{row_id}'. "
-                    "A blank line belongs between sentences, and only there."
+                    f"{path}:{number}: found ID {row_id}, but a sentence starts with 1, and a "
+                    "blank line belongs between sentences and only there."
                 )
             elif tagged and tag in ("_", ""):
                 raise UserError(f"{path}:{number}: '{word}' has no tag in the UPOS column (4).")
-            else:
-                last_id += 1
             words.append(word)
             tags.append(tag)
         if words:

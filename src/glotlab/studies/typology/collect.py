@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from glotlab.cells.models import link_models
-from glotlab.cells.workspace import read_record
+from glotlab.cells.workspace import RECORD, read_record
 from glotlab.data.examples import read_examples, recurs_in
 from glotlab.encoders.sequences import read_windows
 from glotlab.stats.classification import accuracy, macro_f1
@@ -54,19 +55,18 @@ def run(job: Collect, workspace: Workspace) -> None:
         ),
     )
     write_design(folder, job.design, {row[side] for row in scores for side in ("source", "target")})
-    link_models(
-        folder,
-        [
-            (f"{run.task}-{run.model}-{run.source}-seed{run.seed}", run.trained.path, run.keep)
-            for run in job.runs
-            if run.trained
-        ],
-    )
+    link_models(folder, map(_model_link, job.runs))
     tables.SCORES.write(folder, scores)
 
 
 def _factors(run: Run) -> Row:
     return run.model_dump(include={"variant", "task", "model", "source", "seed"})
+
+
+def _model_link(run: Run) -> tuple[str, Path, bool]:
+    name = f"{run.task}-{run.model}-{run.source}-seed{run.seed}"
+    name += "" if run.variant == "main" else f"-{run.variant}"
+    return name, Path(_facts(run.evaluation)["home"]), run.keep
 
 
 def _with(table: pa.Table, constants: Row) -> pa.Table:
@@ -76,7 +76,7 @@ def _with(table: pa.Table, constants: Row) -> pa.Table:
 
 
 def _facts(cell: Input) -> Row:
-    return read_record(cell.path / "cell.json")
+    return read_record(cell.path / RECORD)
 
 
 def _predictions(run: Run, scores: list[Row]) -> pa.Table:

@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 
 from glotlab.cells.models import MODEL, settle
-from glotlab.cells.workspace import building, read_record, recording
+from glotlab.cells.workspace import RECORD, building, read_record, recording
 from glotlab.encoders.sequences import Sequences, read_windows
 from glotlab.errors import UserError
 from glotlab.studies.typology.cell_tables import PREDICTED, TRAINING
@@ -33,9 +33,9 @@ log = logging.getLogger(__name__)
 def run(job: Evaluate, workspace: Workspace) -> None:
     recipe = job.recipe
     if job.goal_from:
-        goal = min(read_record(cell.path / "cell.json")["dev_score"] for cell in job.goal_from)
+        goal = min(read_record(cell.path / RECORD)["dev_score"] for cell in job.goal_from)
         recipe = recipe.model_copy(update={"goal": goal})
-    home = job.trained.path if job.trained else workspace.folder.parent / ".trained" / recipe.key()
+    home = job.trained.path if job.trained else _variant_home(recipe, workspace)
     kept = {
         target: home / "predictions" / f"{test.key}-{workspace.code}"
         for target, test in job.tests.items()
@@ -47,14 +47,21 @@ def run(job: Evaluate, workspace: Workspace) -> None:
             log.info("Testing on %s.", target)
             _predict(model, target, job.tests[target].path, kept[target])
         workspace.facts.update(model.hardware.facts())
-    if job.trained:
-        settle(home, job.run, keep=job.keep)
+    settle(home, job.run, keep=job.keep)
 
     for position, target in enumerate(sorted(kept)):
         shutil.copytree(kept[target], workspace.folder / str(position))
-    workspace.facts["targets"] = sorted(kept)
+    workspace.facts.update(targets=sorted(kept), home=str(home))
     shutil.copyfile(CURVE.path(home), CURVE.path(workspace.folder))
-    shutil.copyfile(home / "cell.json", workspace.folder / TRAINING)
+    shutil.copyfile(home / RECORD, workspace.folder / TRAINING)
+
+
+def _variant_home(recipe: Finetune, workspace: Workspace) -> Path:
+    """A variant's model is keyed by the goal itself, so it stands while the goal does."""
+    home = workspace.folder.parent / ".trained" / recipe.key()
+    if (home / RECORD).exists() and read_record(home / RECORD)["code"] != workspace.code:
+        shutil.rmtree(home)
+    return home
 
 
 def _model(job: Evaluate, recipe: Finetune, home: Path, workspace: Workspace) -> Classifier:
@@ -65,17 +72,25 @@ def _model(job: Evaluate, recipe: Finetune, home: Path, workspace: Workspace) ->
 
     if (home / MODEL).is_dir():
         return Classifier.load(home / MODEL, choose_hardware(workspace.device, recipe.precision))
-    if job.trained:
-        log.info("The weights were not kept, so the model is trained again.")
-        with building(replace(workspace, folder=home / ".again", facts={})) as side:
+
+    def trained_in(place: Workspace) -> Classifier:
+        with building(place) as side:
             model = finetune(recipe, side)
-            model.save(side.folder / MODEL, recipe.encoder.path)
-        (home / ".again" / MODEL).rename(home / MODEL)
+            if job.keep:
+                model.save(side.folder / MODEL, recipe.encoder.path)
         return model
-    home.mkdir(parents=True, exist_ok=True)
-    own = replace(workspace, folder=home, facts={})
-    with recording(home / "cell.json", own):
-        return finetune(recipe, own)
+
+    if not (home / RECORD).exists():
+        first = replace(workspace, folder=home, facts={})
+        with recording(home / RECORD, first):
+            return trained_in(first)
+    log.info("The weights were not kept, so the model is trained again.")
+    again = replace(workspace, folder=home / "again", facts={})
+    model = trained_in(again)
+    if job.keep:
+        (again.folder / MODEL).rename(home / MODEL)
+    shutil.rmtree(again.folder)
+    return model
 
 
 def _predict(model: Classifier, target: str, tokens: Path, folder: Path) -> None:

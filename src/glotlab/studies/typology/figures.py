@@ -16,6 +16,7 @@ BASIS_NAMES = {
     "translations": "English translations",
     "centred_vectors": "language-centred vectors",
 }
+INTERVAL_NAMES = {"": "plain, as in the paper", "clustered_": "clustered by source and target"}
 LOSS_LABEL = "transfer loss (points)"
 
 
@@ -118,16 +119,14 @@ def coefficients(estimates: pd.DataFrame) -> Figure:
     for panel, ((task, model), rows) in zip(axes, settings, strict=True):
         y = np.arange(len(rows))
         panel.axvline(0, color=GREY, linewidth=0.8)
-        panel.hlines(
-            y,
-            rows["clustered_low"],
-            rows["clustered_high"],
-            COLOURS[1],
-            lw=1.5,
-            label="clustered by source and target",
-        )
-        panel.hlines(y, rows["low"], rows["high"], COLOURS[0], lw=4, label="plain, as in the paper")
-        panel.plot(rows["coefficient"], y, "o", color="black", markersize=4)
+        for index, (prefix, label) in enumerate(INTERVAL_NAMES.items()):
+            height, low, high = (
+                y + 0.24 * (index - 0.5),
+                rows[f"{prefix}low"],
+                rows[f"{prefix}high"],
+            )
+            panel.hlines(height, low, high, COLOURS[index], lw=2.5 - index, label=label)
+            panel.scatter(rows["coefficient"], height, 14, COLOURS[index], marker=MARKERS[index])
         panel.set_yticks(y, rows["term"])
         panel.set(
             title=title(task, model), xlabel=f"effect on {LOSS_LABEL}", ylim=(len(y) - 0.5, -0.5)

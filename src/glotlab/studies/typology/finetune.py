@@ -36,6 +36,12 @@ def finetune(job: Finetune, workspace: Workspace) -> Classifier:
         raise UserError(f"Every example of {job.train.path.name} has the label '{labels[0]}'.")
     if job.train_items:
         windows = sample_items(windows, job.train_items, job.seed)
+    items = len({window.item for window in windows})
+    if job.exactly and items != job.train_items:
+        raise UserError(
+            f"The size experiment asks for {job.train_items} training examples, but "
+            f"{job.train.path.name} has only {items}."
+        )
     pieces = job.training.labelled_pieces
     data, dev = Sequences.of(windows, pieces), Sequences.of(read_windows(job.dev.path), pieces)
 
@@ -62,7 +68,7 @@ def finetune(job: Finetune, workspace: Workspace) -> Classifier:
     CURVE.write(workspace.folder, outcome.curve)
     workspace.facts.update(
         hardware.facts(),
-        train_items=len({window.item for window in windows}),
+        train_items=items,
         steps=outcome.steps,
         best_step=outcome.best_step,
         dev_score=outcome.best.get("reached", outcome.best["score"]),

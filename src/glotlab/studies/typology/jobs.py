@@ -20,6 +20,7 @@ class Finetune(Job):
     train: Input
     dev: Input
     train_items: int | None
+    exactly: bool = False  # `train_items` is no upper limit, but the size under study
     max_length: int
     training: Training
     seed: int
@@ -43,7 +44,7 @@ class Evaluate(Job):
 
 
 class Variant(Evaluate):
-    """Fine-tune and test in one job, keeping the predictions and not the model."""
+    """Fine-tune and test in one job, since a goal is not known when jobs are planned."""
 
     step = "typology_variant"
 
@@ -69,8 +70,7 @@ class Run(Section):
     seed: int
     train_size: int | None = None
     evaluation: Input
-    trained: Input | None = None
-    keep: bool = False
+    keep: bool
 
 
 class Prepared(Section):

@@ -178,7 +178,7 @@ class Grid:
             train = self._tokenise(series.corpus, "train", held_out, sample=None)
             recipe = recipe.model_copy(update={"train": train})
         for size in series.sizes:
-            sized = recipe.model_copy(update={"train_items": size})
+            sized = recipe.model_copy(update={"train_items": size, "exactly": True})
             run = self._run(f"size_{size}", series.source, sized)
             yield run.model_copy(update={"train_size": size})
 
@@ -191,7 +191,7 @@ class Grid:
         goal_from: tuple[Input, ...] = (),
     ) -> jobs.Run:
         shared = self.planner.settings
-        keep = trained is not None and shared.keeps_model(recipe.seed)
+        keep = shared.keeps_model(recipe.seed)
         job = (jobs.Evaluate if trained else jobs.Variant)(
             recipe=recipe,
             trained=trained,
@@ -211,7 +211,6 @@ class Grid:
             source=source,
             seed=recipe.seed,
             evaluation=self.planner.add(job, *label),
-            trained=trained,
             keep=keep,
         )
 

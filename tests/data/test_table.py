@@ -1,0 +1,101 @@
+import csv
+import io
+import json
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glotlab.data.formats import table
+from glotlab.errors import UserError
+
+ROWS = [("1", 'Good, "really"'), ("0", "bad; very\nbad"), ("1", "nan"), ("0", "null"), ("1", "007")]
+
+
+def delimited(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def read(tmp_path, content, name="a.csv", **columns):
+    if content is not None:
+        (tmp_path / name).write_bytes(content.encode())
+    return [(row.labels[0], row.text) for row in table.read(tmp_path / name, **columns)]
+
+
+HEADED = [("label", "text"), *ROWS]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", delimited(HEADED)),
+        ("a.csv", delimited(ROWS)),
+        ("a.csv", delimited(row[::-1] for row in ROWS)),
+        ("a.csv", "\ufeff" + delimited(ROWS)),
+        ("a.csv", delimited(HEADED, delimiter=";")),
+        ("a.csv", "sep=;\n" + delimited(HEADED, delimiter=";")),
+        ("a.CSV", delimited([(" Sentiment ", "REVIEW"), *ROWS], quoting=csv.QUOTE_ALL).rstrip()),
+        ("a.csv", delimited([("My reviews",), (), *HEADED[:3], ("", ""), *HEADED[3:], ()])),
+        ("a.csv", delimited((index, *row) for index, row in enumerate(HEADED))),
+        ("a.tsv", delimited(HEADED, delimiter="\t")),
+        ("a.jsonl", "\n\n".join(json.dumps({"Text": text, "label": int(y)}) for y, text in ROWS)),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, name, content):
+    assert read(tmp_path, content, name) == ROWS
+
+
+def test_parquet_and_spreadsheets(tmp_path):
+    frame = pd.DataFrame(ROWS, columns=["stars", "body"]).astype({"stars": float})
+    frame.to_parquet(tmp_path / "a.parquet")
+    frame.to_excel(tmp_path / "a.xlsx", startrow=2)
+    for name in ("a.parquet", "a.xlsx"):
+        assert read(tmp_path, None, name, label="Stars") == ROWS
+
+
+def test_numbered_columns_do_not_take_a_header_for_data(tmp_path):
+    for rows in (ROWS, HEADED):
+        assert read(tmp_path, delimited(rows), label="1", text="2") == ROWS
+
+
+def test_a_quote_in_plain_tsv_swallows_no_rows(tmp_path):
+    rows = [("1", '"'), ("0", "Go"), ("1", '"')]
+    assert (
+        read(
+            tmp_path,
+            "".join(f"{text}\t{label}\n" for label, text in rows),
+            "a.tsv",
+            text="1",
+            label="2",
+        )
+        == rows
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("label,text\n1,a\n0,b, and c\n1,d\n", ":3: expected 2 columns, found 3"),
+        ('label,text\n1,"two\nlines"\n,b\n', ":4: this row has no label"),
+        ('label,text\n1,a\n0,"open\n1,b\n', ":3: this row is not valid CSV"),
+        ("mood,words\n1,a b\n1,c d\n0,e f\n0,g h\n", ":1: cannot tell which columns"),
+        ("label,text,review\n1,a,b\n", ":1: either of 'text' and 'review'"),
+    ],
+)
+def test_faults_are_located(tmp_path, content, message):
+    with pytest.raises(UserError, match=f"a.csv{message}"):
+        read(tmp_path, content)
+
+
+TEXT = st.text(st.sampled_from('ab ,;|\t"\n\u2028é'), min_size=1).map(lambda text: f"x{text}x")
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from("01"), TEXT), min_size=1, max_size=6), st.sampled_from(",;")
+)
+def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, rows, separator):
+    content = delimited([("label", "text"), *rows], delimiter=separator)
+    assert read(tmp_path_factory.getbasetemp(), content) == rows

@@ -1,0 +1,73 @@
+import csv
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from glotlab.cells.workspace import Workspace
+from glotlab.errors import UserError
+from glotlab.report import page
+from glotlab.report.jobs import Report
+from glotlab.report.section import Section
+from glotlab.report.style import panels
+from glotlab.tables import REAL, TEXT, Table
+
+AWKWARD = "=<script>$a_b$ & 100%"
+
+
+def test_users_text_stays_text(tmp_path):
+    section = Section(tmp_path / "study", AWKWARD, AWKWARD, AWKWARD)
+    section.finding(AWKWARD, "supports")
+    section.table("../words", pd.DataFrame({AWKWARD: [AWKWARD], "score": [-1.25]}), AWKWARD)
+    figure, (axes,) = panels(1)
+    axes.set_title(r"$\nonsense{$")
+    section.figure("plot", figure, f'"{AWKWARD}')
+    section.save()
+    settings = {"name": AWKWARD, "preset": "small", "seeds": [1], "smoke": False}
+    page.run(Report(settings=settings, studies=["study"], current={}), Workspace(tmp_path))
+
+    html = (tmp_path / "report.html").read_text()
+    assert "<script" not in html
+    assert "last run with other settings" in html
+    assert "=&lt;script&gt;$a_b$ &amp; 100%" in html
+    with (tmp_path / "study/tables/_words.csv").open() as file:
+        assert list(csv.reader(file)) == [[f"'{AWKWARD}", "score"], [f"'{AWKWARD}", "-1.25"]]
+    latex = (tmp_path / "study/tables/_words.tex").read_text()
+    assert r"=\textless{}script\textgreater{}\$a\_b\$ \& 100\% & -1.2 \\" in latex
+
+
+def test_a_table_that_is_no_longer_made_goes_and_a_users_file_stays(tmp_path):
+    for name in ("old", "new"):
+        section = Section(tmp_path, "", "", "")
+        section.table(name, pd.DataFrame({"a": [1]}), "")
+        section.save()
+        (tmp_path / "tables/notes.txt").touch()
+    assert {path.name for path in (tmp_path / "tables").iterdir()} == {
+        "new.csv",
+        "new.tex",
+        "notes.txt",
+    }
+
+
+def test_stale_and_mixed_cells_are_flagged():
+    cells = [
+        {"step": "train", "stale": True, "precision": "bf16"},
+        {"step": "train", "stale": False, "precision": "fp32"},
+        {"step": "read", "stale": False, "precision": None},
+    ]
+    stale, mixed = page.cautions(cells)
+    assert "1 of the train cells" in stale
+    assert "1 in bf16 and 1 in fp32" in mixed
+    assert page.cautions(cells[1:]) == []
+
+
+def test_a_table_keeps_its_schema_and_refuses_a_newer_format(tmp_path):
+    table = Table("words", word=TEXT, score=REAL)
+    table.write(tmp_path, pd.DataFrame({"score": [1, 2], "word": ["nan", "null"], "spare": 0}))
+    assert table.read(tmp_path).schema == pa.schema(
+        [("word", pa.string()), ("score", pa.float64())]
+    )
+    assert table.frame(tmp_path, word="nan")["score"].tolist() == [1]
+    Table("words", format_version=2, word=TEXT).write(tmp_path, [])
+    with pytest.raises(UserError, match="newer glotlab"):
+        table.frame(tmp_path)

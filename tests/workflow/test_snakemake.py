@@ -1,0 +1,147 @@
+"""The workflow as users run it. One small run is shared, and its tests leave it complete."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+
+import glotlab
+from glotlab.config.layers import merge
+from tests.support.places import ROOT
+from tests.support.workflow import Project
+
+TABLES_AND_REPORT = {
+    f"typology_{step}": 1 for step in ("collect", "analyse", "present", "provenance")
+}
+TABLES_AND_REPORT["report"] = 1
+
+
+@pytest.fixture(scope="module")
+def settings(tiny_bert):
+    pos = {"sources": ["fus1"], "targets": ["agg1"], "training": {"max_steps": 2}}
+    typology = {"models": [str(tiny_bert)], "tasks": ["pos"], "experiments": [], "pos": pos}
+    return {"name": "my run", "studies": ["typology"], "typology": typology}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory, settings):
+    project = Project(tmp_path_factory.mktemp("a földer"))
+    project.snakemake("typology", settings=settings)
+    return project
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    """The finished run, to be changed freely."""
+    return Project(shutil.copytree(finished.folder, tmp_path / "copy", symlinks=True))
+
+
+def test_a_run_ends_in_a_report_and_leaves_nothing_to_do(finished, settings):
+    report = (finished.folder / "results/my run/report.html").read_text()
+    assert "Morphological typology" in report
+    assert "other settings" not in report
+    assert finished.pending(settings=settings) == {}
+
+
+def test_the_saved_settings_describe_the_same_run(finished):
+    saved = yaml.safe_load((finished.folder / "results/my run/config.yaml").read_text())
+    assert "torch" in saved["provenance"]["versions"]
+    assert finished.pending(settings=saved) == {}
+
+
+def test_a_new_seed_runs_only_its_own_cells(finished, settings):
+    expected = {"typology_finetune": 1, "typology_evaluate": 1} | TABLES_AND_REPORT
+    assert finished.pending(settings=settings | {"seeds": [1, 2]}) == expected
+
+
+def test_going_back_rebuilds_only_the_tables_even_without_snakemakes_memory(copy, settings):
+    copy.run("typology", merge([settings, {"typology": {"pos": {"training": {"max_steps": 1}}}}]))
+    shutil.rmtree(copy.folder / ".snakemake")
+    assert copy.pending(settings=settings) == TABLES_AND_REPORT
+
+
+def test_a_cell_is_rebuilt_by_its_path(finished, settings):
+    (record,) = finished.folder.glob("results/store/typology_finetune/*/cell.json")
+    target = record.relative_to(finished.folder)
+    assert finished.pending(target, "--force", settings=settings) == {"typology_finetune": 1}
+
+
+@pytest.mark.parametrize(
+    ("module", "trains"), [("studies/typology/figures.py", False), ("training/loop.py", True)]
+)
+def test_changed_code_reruns_what_depends_on_it(
+    finished, settings, tmp_path, monkeypatch, module, trains
+):
+    package = shutil.copytree(Path(glotlab.__file__).parent, tmp_path / "src/glotlab")
+    for name in ("Snakefile", "workflow", "envs", "profiles"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    with (package / module).open("a") as file:
+        file.write("CHANGED = True\n")
+    monkeypatch.setenv("PYTHONPATH", str(package.parent))
+    pending = finished.pending(settings=settings)
+    assert "typology_present" in pending
+    assert ("typology_finetune" in pending) == trains
+    assert "tokenise" not in pending
+
+
+def test_the_trained_model_tags_new_text(finished):
+    (model,) = finished.folder.glob("results/my run/typology/models/*")
+    (finished.folder / "new.txt").write_text("bada fi .\n\nku\n")
+    lines = finished.glotlab("predict", model, "new.txt").stdout.splitlines()
+    assert [line.partition("\t")[0] for line in lines] == ["bada", "fi", ".", "", "ku", ""]
+    labels = json.loads((model / "config.json").read_text())["label2id"]
+    assert all(line.split("\t")[1] in labels for line in lines if line)
+
+
+def test_paper_plans_every_model_offline(project):
+    pending = project.pending("typology", settings={"preset": "paper"})
+    assert pending["typology_finetune"] == 5 * 72
+    assert pending["typology_variant"] == 5 * (72 + 2 * 2 * 4)
+
+
+def test_fetch_needs_nothing_but_downloads(project):
+    pending = project.pending("fetch", settings={"preset": "small", "studies": ["typology"]})
+    assert set(pending) == {"download", "fetch_model", "fetch"}
+
+
+def test_config_yaml_lies_under_the_command_line(project):
+    (project.folder / "config.yaml").write_text(
+        "preset: small\nseeds: [1, 2]\ntypology: {models: mbert}"
+    )
+    assert project.pending("typology", "--config", "seeds=[1, 2, 3]")["typology_finetune"] == 3 * 8
+
+
+@pytest.mark.parametrize(
+    ("overlay", "message"),
+    [
+        ({"sedes": [1]}, "Did you mean 'seeds'?"),
+        ({"typology": {"scores": "missing.csv"}}, "missing.csv: no such file"),
+    ],
+)
+def test_a_mistake_is_one_message_before_any_job(project, overlay, message):
+    done = project.snakemake("typology", settings=overlay, check=False)
+    assert done.returncode == 1
+    assert (done.stdout + done.stderr).count(message) == 1
+    assert "Traceback" not in done.stdout + done.stderr
+    assert not list(project.folder.glob("results/**/cell.json"))
+
+
+def test_check_names_the_line_of_a_fault(project, settings):
+    (project.folder / "bad.conllu").write_text("1\ta\t_\tX\n2 b _ X\n")
+    corpora = {"ud-agg1": {"format": "conllu", "test": "bad.conllu"}}
+    done = project.snakemake(
+        "check", settings=settings | {"preset": "demo", "corpora": corpora}, check=False
+    )
+    assert done.returncode == 1
+    assert "bad.conllu:2: CoNLL-U has 10 columns" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_inspect(project):
+    (project.folder / "a.conllu").write_text("1-2\tim\t_\t_\n1\tin\t_\tADP\n2\tdem\t_\tDET\n")
+    found = json.loads(project.glotlab("inspect", "a.conllu", "--json").stdout)
+    assert found == {"format": "conllu", "items": 1, "words": 2, "labels": {"ADP": 1, "DET": 1}}
+    failed = project.glotlab("inspect", "b.conllu", check=False)
+    assert (failed.returncode, failed.stderr) == (1, "glotlab: b.conllu: no such file.\n")
