@@ -40,6 +40,7 @@ HEADED = [("label", "text"), *ROWS]
         ("a.CSV", delimited([(" Sentiment ", "REVIEW"), *ROWS], quoting=csv.QUOTE_ALL).rstrip()),
         ("a.csv", delimited([("My reviews",), (), *HEADED[:3], ("", ""), *HEADED[3:], ()])),
         ("a.csv", delimited((index, *row) for index, row in enumerate(HEADED))),
+        ("a.csv", delimited([*HEADED[:2], ("-", ""), *((f"{y}.0", text) for y, text in ROWS[1:])])),
         ("a.tsv", delimited(HEADED, delimiter="\t")),
         ("a.jsonl", "\n\n".join(json.dumps({"Text": text, "label": int(y)}) for y, text in ROWS)),
     ],
@@ -82,6 +83,8 @@ def test_a_quote_in_plain_tsv_swallows_no_rows(tmp_path):
         ('label,text\n1,"two\nlines"\n,b\n', ":4: this row has no label"),
         ('label,text\n1,a\n0,"open\n1,b\n', ":3: this row is not valid CSV"),
         ("mood,words\n1,a b\n1,c d\n0,e f\n0,g h\n", ":1: cannot tell which columns"),
+        ("label,text\n1,\n0,\n1,a\n", ":2: no text here, nor in 1 more"),
+        ("label,text\r1,a\r0,b\r", ":1: its lines end with CR alone"),
         ("label,text,review\n1,a,b\n", ":1: either of 'text' and 'review'"),
     ],
 )

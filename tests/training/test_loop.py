@@ -70,7 +70,7 @@ def test_a_learner_can_stop_early():
 @pytest.mark.parametrize("bad", [float("nan"), float("inf")])
 def test_a_non_finite_loss_stops_training_and_is_not_saved(tmp_path, monkeypatch, bad):
     monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
-    with pytest.raises(UserError, match="diverged.*by step 3"):
+    with pytest.raises(UserError, match=r"diverged.*by step 3"):
         train(Counting(losses={3: bad}), 6, tmp_path)
     assert torch.load(tmp_path / "checkpoint.pt")["outcome"]["steps"] == 2
 

@@ -154,7 +154,7 @@ def test_labels_that_the_model_cannot_know_are_refused(project, settings, calls)
         languages={"a": {"sentiment": "r"}, "b": {"sentiment": "s"}},
         sentiment={"sources": ["own"], "targets": ["own"], **BRIEF},
     )
-    with pytest.raises(UserError, match="'b' has the labels.*bad.*good.*Rename"):
+    with pytest.raises(UserError, match=r"'b' has the labels.*bad.*good.*Rename"):
         project.run("typology", overlay)
 
 

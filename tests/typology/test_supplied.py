@@ -17,7 +17,8 @@ def values(tmp_path, content):
     [
         CLEAN,
         "source,target,value\nno,no,0.905\nno,vi,0.4\nno,el,.7",
-        "\ufeffMy scores\n\nTrain lang;Test lang;SCORE\r\nNO;no;90,5\r\n;;\r\nno;vi;40\r\nno;el;70 %\r\n",
+        "\ufeffMy scores\n\nTrain lang;Test lang;SCORE\r\n"
+        "NO;no;90,5\r\n;;\r\nno;vi;40\r\nno;el;70 %\r\n",
     ],
 )
 def test_scores_as_people_save_them(tmp_path, content):

@@ -32,10 +32,12 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
                 number += 1
                 if len(raw) > LONGEST_LINE:
                     raise UserError(f"{path}:{number}: the line is over {LONGEST_LINE >> 20} MB.")
-                line = raw.decode()
+                line = raw.decode().removeprefix("\ufeff").removesuffix("\n").removesuffix("\r")
                 if "\0" in line:  # UTF-16 without its mark decodes, but to this
-                    raise UnicodeError
-                yield number, line.removeprefix("\ufeff").removesuffix("\n").removesuffix("\r")
+                    raise UserError(f"{path}:{number}: this is not UTF-8 text: it has a NUL byte.")
+                if number == 1 and "\r" in line and not raw.endswith(b"\n"):
+                    raise UserError(f"{path}:1: its lines end with CR alone. Save it with LF.")
+                yield number, line
     except UnicodeError:
         raise UserError(f"{path}:{number}: this is not UTF-8 text. Save it as UTF-8.") from None
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:

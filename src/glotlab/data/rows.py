@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 import zipfile
 from collections import Counter
@@ -63,7 +64,8 @@ def _as_name(cell: str) -> str:
 def _as_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))  # spreadsheets hold the label 1 as 1.0
-    return "" if value is None else str(value)
+    is_missing = value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if is_missing else str(value)
 
 
 def _delimited(path: Path) -> Iterator[Row]:

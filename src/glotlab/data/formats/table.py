@@ -1,5 +1,7 @@
 """Labelled texts, one per row of a CSV, TSV, JSON Lines, Parquet or xlsx file."""
 
+import logging
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,8 @@ from glotlab.errors import UserError
 
 TEXT_NAMES = ("text", "sentence", "review", "content", "comment", "tweet", "body")
 LABEL_NAMES = ("label", "labels", "sentiment", "polarity", "class", "category")
+NUMBER = re.compile(r"[+-]?\d{1,9}([.,]\d+)?([eE][+-]?\d\d?)?")
+log = logging.getLogger(__name__)
 
 
 def read(
@@ -42,7 +46,14 @@ def read(
             f"first row is {[cell[:30] for cell in rows[0].cells]}. Name or number them, as in "
             "'columns: {text: review, label: 1}'."
         )
-    return [_example(path, row, width, text_at, label_at) for row in rows]
+    examples = [_example(path, row, width, text_at, label_at) for row in rows]
+    empty = [row.line for row, example in zip(rows, examples, strict=True) if not example.text]
+    if not (tagged and empty):
+        return examples
+    if 2 * len(empty) >= len(rows):
+        raise UserError(f"{path}:{empty[0]}: no text here, nor in {len(empty) - 1} more rows.")
+    log.warning("%s:%d: rows without text are left out (%d).", path, empty[0], len(empty))
+    return [example for example in examples if example.text]
 
 
 def _headerless_label_column(rows: list[Row]) -> int | None:
@@ -69,7 +80,15 @@ def _example(path: Path, row: Row, width: int, text_at: int, label_at: int | Non
         return Example(row.cells[text_at].strip(), None, [""])
     if not row.cells[label_at].strip():
         raise UserError(f"{path}:{row.line}: this row has no label.")
-    return Example(row.cells[text_at].strip(), None, [row.cells[label_at].strip()])
+    return Example(row.cells[text_at].strip(), None, [_label(row.cells[label_at])])
+
+
+def _label(cell: str) -> str:
+    """`1`, `+1` and `1.0` are one label."""
+    label = cell.strip()
+    if NUMBER.fullmatch(label) and (number := float(label.replace(",", "."))).is_integer():
+        return str(int(number))
+    return label
 
 
 def inspect(path: Path) -> dict[str, Any]:
