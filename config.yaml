@@ -9,7 +9,7 @@ preset: demo  # demo: generated languages, minutes. small: real data, hours. pap
 # device: auto             # auto, cpu, cuda or mps
 # precision: auto          # auto, fp32 or bf16
 # mirror: /data/mirror     # files laid out as <host>/<path>, tried before the network
-# keep_models: first_seed  # all, first_seed or none
+# keep_models: all         # all, first_seed or none
 # smoke: true              # rehearse: one cell of each kind, for a few steps
 
 # typology:

@@ -1,6 +1,6 @@
 # Your own languages, grouping and model in the typology study. Put your files where it says, then:
 #   snakemake typology --cores 2 --configfile examples/typology.yaml
-preset: small
+preset: small  # at most 120 steps and 150 test items; `paper` trains and tests in full
 name: my-languages
 
 corpora:

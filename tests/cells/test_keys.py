@@ -69,7 +69,11 @@ def test_a_new_seed_adds_only_its_own_models(project):
 def test_a_new_source_trains_only_itself(project):
     sources = ["el", "vi", "tr", "mt", "arq"]
     added = cells(project, typology={"pos": {"sources": sources}}) - cells(project)
-    assert all("arq" in record.parent.name for record in added if record.parts[2] != "download")
+    assert all(
+        "arq" in record.parent.name
+        for record in added
+        if record.parts[2] not in ("download", "typology_check")
+    )
     assert by_step(added)["typology_finetune"] == 2
 
 

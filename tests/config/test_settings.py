@@ -88,6 +88,7 @@ def test_a_corpus_is_replaced_whole():
         ("{typology: {languages: {fo: {pos: faroese}}}}", "languages.fo needs a 'type'"),
         ("{typology: {groupings: {order: {a: [el], b: [el]}}}}", "no language twice"),
         ("{name: ../elsewhere}", "names a folder"),
+        ("{typology: {languages: {fo: {type: Fusinal}}}}", "new type. Did you mean 'fusional'"),
         ("{name: store}", "choose another name"),
         ("{mirror: /no/such/folder}", "not a folder"),
         ("{corpora: {c: {format: conllu}}}", "must also give 'preset' and 'name'"),

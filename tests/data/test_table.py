@@ -60,6 +60,9 @@ def test_parquet_and_spreadsheets(tmp_path):
 def test_numbered_columns_do_not_take_a_header_for_data(tmp_path):
     for rows in (ROWS, HEADED):
         assert read(tmp_path, delimited(rows), label="1", text="2") == ROWS
+        assert len(read(tmp_path, delimited(rows), text="2", tagged=False)) == len(ROWS)
+    with pytest.raises(UserError, match="counted from 1"):
+        read(tmp_path, delimited(ROWS), label="0", text="1")
 
 
 def test_a_quote_in_plain_tsv_swallows_no_rows(tmp_path):

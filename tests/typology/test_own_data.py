@@ -1,9 +1,11 @@
 import random
+import shutil
 
 import pytest
 import yaml
 
 from glotlab.config.layers import merge
+from glotlab.data.formats import conllu
 from glotlab.data.generated.grammar import sample_clause
 from glotlab.data.generated.languages import LANGUAGES
 from glotlab.errors import UserError
@@ -42,9 +44,9 @@ def calls(monkeypatch):
         seen["trained"] += 1
         return train(*arguments)
 
-    def counted_predict(model, target, *arguments):
-        seen["tested"].append(target)
-        predict(model, target, *arguments)
+    def counted_predict(model, tokens, folder):
+        seen["tested"].append(tokens.name.split("-")[-3])  # <model>-<corpus>-test-<key>
+        predict(model, tokens, folder)
 
     monkeypatch.setattr(finetune, "train", counted_train)
     monkeypatch.setattr(evaluate, "_predict", counted_predict)
@@ -94,7 +96,7 @@ def test_a_pruned_model_is_retrained_only_when_it_is_needed(project, settings, c
 
 
 def test_only_the_first_seeds_model_is_kept(project, settings, calls):
-    project.run("typology", settings({"seeds": [5, 6]}))
+    project.run("typology", settings({"seeds": [5, 6], "keep_models": "first_seed"}))
     kept = project.folder.glob("results/store/typology_finetune/*/model")
     assert [path.parent.name.split("-")[-2] for path in kept] == ["seed5"]
 
@@ -105,6 +107,21 @@ def test_an_equalised_model_is_not_retrained_while_its_goal_stands(project, sett
     equalised["pos"]["targets"] = ["b", "c"]
     assert project.run("typology", settings(**equalised))["typology_variant"] == 1
     assert calls["trained"] == 2
+
+
+def test_nothing_kept_outlives_a_change_upstream(project, settings, calls, monkeypatch):
+    overlay = settings(experiments=["size"], pos={"size": [{"source": "a", "sizes": [10]}]})
+    project.run("typology", overlay)
+    read = conllu.read
+    monkeypatch.setattr(conllu, "read", lambda path, **options: read(path, **options)[1:])
+    for record in project.folder.glob("results/store/*/*/cell.json"):
+        record.unlink()  # as Snakemake would, after a change to the reader's code
+    shutil.rmtree(project.folder / "results/mine")
+    project.run("typology", overlay)
+    assert calls["trained"] == 4
+    assert set(
+        project.table("mine/typology/predictions").groupby(["variant", "target"]).size()
+    ) == {11}
 
 
 def test_the_original_protocol_scores_range_lines_and_leaked_items(project, settings, calls):
@@ -156,6 +173,7 @@ def test_labels_that_the_model_cannot_know_are_refused(project, settings, calls)
     )
     with pytest.raises(UserError, match=r"'b' has the labels.*bad.*good.*Rename"):
         project.run("typology", overlay)
+    assert calls["trained"] == 0
 
 
 def test_a_size_that_the_corpus_does_not_have_is_refused(project, settings, calls):
@@ -170,6 +188,7 @@ def test_a_size_that_the_corpus_does_not_have_is_refused(project, settings, call
         ({"pos": {"sources": ["b"]}}, "corpora.b has no 'train' file"),
         ({"languages": {"b": {"pos": "ud-ell"}}}, "no corpus 'ud-ell'.*Did you mean 'ud-el'"),
         ({"languages": {"b": {"pos": "sentiment-el"}}}, "pos needs tagged words"),
+        ({"experiments": ["size"]}, "no task says how to run it"),
         ({"models": ["./missing"]}, "not a Hugging Face model folder"),
         ({"scores": "missing.csv"}, "missing.csv: no such file"),
     ],

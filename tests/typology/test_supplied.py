@@ -1,7 +1,7 @@
 import pytest
 
 from glotlab.errors import UserError
-from glotlab.studies.typology.supplied import read_scores
+from glotlab.studies.typology.supplied import read_covariates, read_scores
 
 CLEAN = "source,target,score\nno,no,90.5\nno,vi,40\nno,el,70\n"
 
@@ -42,6 +42,24 @@ def test_faults_are_located(tmp_path, content, message):
         values(tmp_path, content)
 
 
+def test_a_training_size_alone_makes_no_size_experiment(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "variant,source,target,score,train_size\nmain,no,no,90,5\nsize,no,no,80,5"
+    )
+    assert [row["variant"] for _, row in read_scores(tmp_path / "a.csv", "main", {"no"})] == [
+        "main",
+        "size_5",
+    ]
+
+
+def test_covariates_without_a_model_hold_for_all_and_unused_ones_are_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("task,language,test_avg_tokens\npos,no,20\n")
+    rows = read_covariates(tmp_path / "a.csv", {"no"}, {("pos", "mbert"), ("pos", "xlmr")})
+    assert [(row["model"], row["test_avg_tokens"]) for row in rows] == [("mbert", 20), ("xlmr", 20)]
+    with pytest.raises(UserError, match="no row gives"):
+        read_covariates(tmp_path / "a.csv", {"no"}, {("sentiment", "mbert")})
+
+
 def analyse(project, content):
     (project.folder / "scores.csv").write_text(content)
     project.run("typology", {"typology": {"scores": "scores.csv"}})
@@ -53,7 +71,9 @@ def test_a_bare_table_is_analysed_without_training(project):
     assert dict(zip(losses["target"], losses["loss"], strict=True)) == pytest.approx(
         {"vi": 50.5, "el": 20.5}
     )
-    assert "Nothing was trained" in (project.folder / "results/demo/report.html").read_text()
+    report = (project.folder / "results/demo/report.html").read_text()
+    assert "Nothing was trained" in report
+    assert "generated languages" not in report
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,7 @@ use rule step as generate with:
 use rule step as read with:
     wildcard_constraints:
         step="read",
+    priority: 2
 
 
 use rule step as pretrain with:

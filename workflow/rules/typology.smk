@@ -1,6 +1,13 @@
 # Typology: fine-tune on each source language, then test on every target.
 
 
+# Ahead of training, so that a fault ends the run early.
+use rule step as typology_check with:
+    wildcard_constraints:
+        step="typology_check",
+    priority: 2
+
+
 use rule step as typology_finetune with:
     wildcard_constraints:
         step="typology_finetune",

@@ -23,7 +23,7 @@ class Settings(Section):
     threads: PositiveInt | None = None  # of one training job; by default half of the cores
     mirror: Path | None = None
     smoke: bool = False
-    keep_models: Literal["all", "first_seed", "none"] = "first_seed"
+    keep_models: Literal["all", "first_seed", "none"] = "all"
     corpora: dict[Text, Corpus] = Field(default_factory=dict)
     # A run's saved settings hold this, and must be usable as an overlay.
     provenance: Any = Field(default=None, exclude=True)

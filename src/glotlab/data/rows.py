@@ -49,12 +49,14 @@ def find_header(rows: list[Row], *wanted: Collection[str]) -> int | None:
 
 def column_index(path: Path, header: Row, names: Collection[str]) -> int:
     """The one column that has any of these names, or this number."""
+    if (first := next(iter(names))).isdecimal():
+        return int(first) - 1
     wanted = {_as_name(name) for name in names}
     found = [index for index, cell in enumerate(header.cells) if _as_name(cell) in wanted]
     if len(found) > 1:
         rivals = " and ".join(f"'{header.cells[index]}'" for index in found)
         raise UserError(f"{path}:{header.line}: either of {rivals} could be meant. Set 'columns'.")
-    return found[0] if found else int(next(iter(names))) - 1
+    return found[0]
 
 
 def _as_name(cell: str) -> str:

@@ -52,8 +52,10 @@ def run(job: Report, workspace: Workspace) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    locations = [source["location"] for study in studies for source in study["sources"]]
+    generated = any(location.startswith("generated:") for location in locations)
     page = environment.get_template("page.html").render(
-        run=job.settings, studies=studies, settings=settings, **provenance
+        run=job.settings, studies=studies, settings=settings, generated=generated, **provenance
     )
     write_text(folder / "report.html", page)
     log.info("The report is %s", (folder / "report.html").resolve())

@@ -18,6 +18,7 @@ typology:
       warmup: 0.1
       decay: true
       clip_norm: 1.0
+    equalised: {max_steps: 400}  # used if `equalised` is added to the experiments
   sentiment:
     sources: [es, id, eu, mt, own]
     targets: ["no", zh, th, fi, ko, ja, ar, he, arq, own]

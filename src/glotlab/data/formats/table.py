@@ -24,20 +24,18 @@ def read(
         return []
     text_names = (text,) if text else TEXT_NAMES
     label_names = (label,) if label else LABEL_NAMES
-    header = None
-    if not (text or "").isdecimal() or not (label or "").isdecimal():
-        header = (
-            find_header(rows, text_names, label_names) if tagged else find_header(rows, text_names)
-        )
-    elif (position := find_header(rows, TEXT_NAMES, LABEL_NAMES)) is not None:
-        rows = rows[position + 1 :]
+    if "0" in (text, label):
+        raise UserError(f"{path}: columns are counted from 1, so there is no column 0.")
+    wanted = [text_names, label_names] if tagged else [text_names]
+    numbered = all(names[0].isdecimal() for names in wanted)
+    # Numbers fit any row, so then only the usual names mark one as a header.
+    header = find_header(rows, *([TEXT_NAMES, LABEL_NAMES][: len(wanted)] if numbered else wanted))
 
-    if header is not None:
-        text_at = column_index(path, rows[header], text_names)
-        label_at = column_index(path, rows[header], label_names) if tagged else None
-        width, rows = len(rows[header].cells), rows[header + 1 :]
-    elif text and label and text.isdecimal() and label.isdecimal():
-        text_at, label_at, width = int(text) - 1, int(label) - 1, len(rows[0].cells)
+    if header is not None or numbered:
+        first = rows[header or 0]
+        text_at = column_index(path, first, text_names)
+        label_at = column_index(path, first, label_names) if tagged else None
+        width, rows = len(first.cells), rows if header is None else rows[header + 1 :]
     elif not text and not label and (guess := _headerless_label_column(rows)) is not None:
         text_at, label_at, width = 1 - guess, guess, 2
     else:

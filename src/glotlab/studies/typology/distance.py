@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.calibration import CalibratedClassifierCV
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
+from glotlab.cells.contents import content_hash
+from glotlab.cells.job import digest
 from glotlab.data.lines import numbered_lines
 from glotlab.encoders.representations import load_encoder, mean_vectors
-from glotlab.encoders.sequences import Sequences, read_windows, sample_items
+from glotlab.encoders.sequences import WINDOWS, Sequences, read_windows, sample_items
 from glotlab.errors import UserError
 from glotlab.files import atomic
 from glotlab.studies.typology.cell_tables import PAIR_DISTANCES
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from glotlab.studies.typology.jobs import Distance
 
 PENALTY, WORDS_PER_SENTENCE, TRAIN_SHARE = 3000, 50, 0.75  # the paper's
-FEWEST_SENTENCES = 8
+SPLITS, FEWEST_SENTENCES = 4, 8
 
 
 def run(job: Distance, workspace: Workspace) -> None:
@@ -58,16 +59,18 @@ def proxy_a_distance(first: np.ndarray, second: np.ndarray, *, centre: bool = Fa
     rng = np.random.default_rng(0)
     count = min(len(first), len(second))
     cut = round(TRAIN_SHARE * count)
-    sides = [rng.permutation(side)[:count].astype(np.float32) for side in (first, second)]
-    if centre:
-        sides = [side - side[:cut].mean(0) for side in sides]
-    seen = np.concatenate([side[:cut] for side in sides])
-    held_out = np.concatenate([side[cut:] for side in sides])
-    kernel = partial(rbf_kernel, Y=seen, gamma=1 / (seen.shape[1] * seen.var() or 1))
-    svm = CalibratedClassifierCV(SVC(C=PENALTY, kernel="precomputed"), ensemble=False)
-    svm.fit(kernel(seen), np.repeat([0, 1], cut))
-    error = np.abs(svm.predict_proba(kernel(held_out))[:, 1] - np.repeat([0, 1], count - cut))
-    return float(2 * (1 - 2 * error.mean()))
+    errors = []
+    for _ in range(SPLITS):
+        sides = [rng.permutation(side)[:count].astype(np.float32) for side in (first, second)]
+        if centre:
+            sides = [side - side[:cut].mean(0) for side in sides]
+        seen = np.concatenate([side[:cut] for side in sides])
+        held_out = np.concatenate([side[cut:] for side in sides])
+        kernel = partial(rbf_kernel, Y=seen, gamma=1 / (seen.shape[1] * seen.var() or 1))
+        # No calibrated probabilities: cross-validated on centred data, they come out inverted.
+        svm = SVC(C=PENALTY, kernel="precomputed").fit(kernel(seen), np.repeat([0, 1], cut))
+        errors.append(1 - svm.score(kernel(held_out), np.repeat([0, 1], count - cut)))
+    return float(2 * (1 - 2 * np.mean(errors)))
 
 
 def _translations(path: Path, count: int) -> list[str]:
@@ -93,9 +96,8 @@ def _vector_source(job: Distance, workspace: Workspace) -> Callable[[str], np.nd
 
     def vectors(language: str) -> np.ndarray:
         test = job.tests[language]
-        name = (
-            f"{job.encoder.key[-12:]}-{test.key}-{job.items}-{hardware.precision}-{workspace.code}"
-        )
+        made_from = [content_hash(job.encoder.path), content_hash(WINDOWS.path(test.path))]
+        name = digest([*made_from, job.items, hardware.precision, workspace.code])
         file = workspace.folder.parent / ".vectors" / f"{name}.npy"
         if not file.exists():
             windows = sample_items(read_windows(test.path), job.items, seed=0)

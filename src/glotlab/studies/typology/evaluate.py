@@ -1,7 +1,7 @@
 """Test one model on every target language.
 
 Predictions are kept beside the model, one file for each target, so a new target costs only its
-own. A model whose weights are not on disk is trained here, and only if predictions are missing.
+own. A model whose weights are not on disk is trained here, and only if they are needed.
 """
 
 from __future__ import annotations
@@ -15,10 +15,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
+from glotlab.cells.contents import content_hash
+from glotlab.cells.job import Input, digest
 from glotlab.cells.models import MODEL, settle
 from glotlab.cells.workspace import RECORD, building, read_record, recording
-from glotlab.encoders.sequences import Sequences, read_windows
-from glotlab.errors import UserError
+from glotlab.encoders.sequences import WINDOWS, Sequences, read_windows
 from glotlab.studies.typology.cell_tables import PREDICTED, TRAINING
 from glotlab.training.curve_table import CURVE
 
@@ -37,15 +38,15 @@ def run(job: Evaluate, workspace: Workspace) -> None:
         recipe = recipe.model_copy(update={"goal": goal})
     home = job.trained.path if job.trained else _variant_home(recipe, workspace)
     kept = {
-        target: home / "predictions" / f"{test.key}-{workspace.code}"
+        target: home / "predictions" / digest([_content(test), workspace.code])
         for target, test in job.tests.items()
     }
     missing = [target for target, folder in kept.items() if not PREDICTED.path(folder).exists()]
-    if missing:
+    if missing or (job.keep and not (home / MODEL).is_dir()):
         model = _model(job, recipe, home, workspace)
         for target in missing:
             log.info("Testing on %s.", target)
-            _predict(model, target, job.tests[target].path, kept[target])
+            _predict(model, job.tests[target].path, kept[target])
         workspace.facts.update(model.hardware.facts())
     settle(home, job.run, keep=job.keep)
 
@@ -56,11 +57,19 @@ def run(job: Evaluate, workspace: Workspace) -> None:
     shutil.copyfile(home / RECORD, workspace.folder / TRAINING)
 
 
+def _content(tokens: Input) -> str:
+    """Snakemake does not watch what is kept here, and a key says nothing of the code behind it."""
+    return content_hash(WINDOWS.path(tokens.path))
+
+
 def _variant_home(recipe: Finetune, workspace: Workspace) -> Path:
     """A variant's model is keyed by the goal itself, so it stands while the goal does."""
     home = workspace.folder.parent / ".trained" / recipe.key()
-    if (home / RECORD).exists() and read_record(home / RECORD)["code"] != workspace.code:
+    contents = [_content(recipe.train), _content(recipe.dev), content_hash(recipe.encoder.path)]
+    made_from = digest([*contents, workspace.code])
+    if (home / RECORD).exists() and read_record(home / RECORD)["made_from"] != made_from:
         shutil.rmtree(home)
+    workspace.facts["made_from"] = made_from
     return home
 
 
@@ -81,7 +90,7 @@ def _model(job: Evaluate, recipe: Finetune, home: Path, workspace: Workspace) ->
         return model
 
     if not (home / RECORD).exists():
-        first = replace(workspace, folder=home, facts={})
+        first = replace(workspace, folder=home, facts=dict(workspace.facts))
         with recording(home / RECORD, first):
             return trained_in(first)
     log.info("The weights were not kept, so the model is trained again.")
@@ -93,15 +102,8 @@ def _model(job: Evaluate, recipe: Finetune, home: Path, workspace: Workspace) ->
     return model
 
 
-def _predict(model: Classifier, target: str, tokens: Path, folder: Path) -> None:
+def _predict(model: Classifier, tokens: Path, folder: Path) -> None:
     data = Sequences.of(read_windows(tokens), model.labelled_pieces)
-    known = np.isin(data.labels, model.labels)
-    # A treebank may well use a tag that another lacks, but most of its words will have known ones.
-    if known.mean() < (0.5 if model.level == "word" else 1):
-        raise UserError(
-            f"The test set of '{target}' has the labels {sorted(set(data.labels[~known]))[:8]}, "
-            f"but the model learnt {model.labels}. Rename them with the corpus's 'labels'."
-        )
     items, starts = np.unique(data.items, return_index=True)
     offsets = np.append(starts, len(data.items))
     columns = {"gold": data.labels, "predicted": model.predict(data)}

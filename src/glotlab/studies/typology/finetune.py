@@ -32,8 +32,6 @@ def finetune(job: Finetune, workspace: Workspace) -> Classifier:
     hardware = choose_hardware(workspace.device, job.precision)
     windows = read_windows(job.train.path)
     labels = sorted({label for window in windows for label in window.labels})
-    if len(labels) < 2:
-        raise UserError(f"Every example of {job.train.path.name} has the label '{labels[0]}'.")
     if job.train_items:
         windows = sample_items(windows, job.train_items, job.seed)
     items = len({window.item for window in windows})

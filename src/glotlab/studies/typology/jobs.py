@@ -11,6 +11,16 @@ from glotlab.studies.typology.settings import Equalising, Task
 STUDY = "glotlab.studies.typology"
 
 
+class CheckLabels(Job):
+    step = "typology_check"
+    runner = f"{STUDY}.check"
+    stage = "check"
+
+    task: Task
+    trains: dict[str, Input]  # by source
+    tests: dict[str, Input]  # by target
+
+
 class Finetune(Job):
     step = "typology_finetune"
     runner = f"{STUDY}.finetune"
@@ -94,6 +104,7 @@ class Collect(Job):
     runner = f"{STUDY}.collect"
 
     design: Design
+    checks: tuple[Input, ...]
     runs: tuple[Run, ...]
     data: tuple[Prepared, ...]
     distances: tuple[tuple[Task, str, Input], ...]  # task, model, cell

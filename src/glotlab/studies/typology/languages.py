@@ -1,5 +1,9 @@
 """The languages that the study knows without being told."""
 
+from difflib import get_close_matches
+
+from pydantic import field_validator
+
 from glotlab.config.types import Section, Text
 from glotlab.data.generated.languages import LANGUAGES as GENERATED
 
@@ -14,6 +18,15 @@ class Language(Section):
     pretrained: bool = True  # whether the encoders saw it in pre-training
     pos: Text | None = None  # the name of its corpus for each task
     sentiment: Text | None = None
+
+    @field_validator("type")
+    @classmethod
+    def _no_slip(cls, kind: str | None) -> str | None:
+        """New types are welcome, but a slip of the pen must not found one."""
+        kind = kind and kind.strip().lower()
+        if kind and kind not in TYPES and (near := get_close_matches(kind, TYPES, 1, 0.8)):
+            raise ValueError(f"'{kind}' would be a new type. Did you mean '{near[0]}'?")
+        return kind
 
 
 _PAPER = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
+from typing import get_args
 
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
@@ -25,12 +26,19 @@ def plan(planner: Planner, settings: StudySettings) -> None:
             covariates=plan_location(planner, settings.covariates) if settings.covariates else None,
         )
     else:
+        for experiment in {"equalised", "size"}.intersection(settings.experiments):
+            if not any(getattr(getattr(settings, task), experiment) for task in get_args(Task)):
+                raise UserError(
+                    f"typology.experiments has '{experiment}', but no task says how to run it. "
+                    f"Set typology.pos.{experiment} or typology.sentiment.{experiment}."
+                )
         grids = [
             Grid(planner, settings, *pair) for pair in product(settings.tasks, settings.models)
         ]
         measured = grids if "distance" in settings.experiments else []
         collect = jobs.Collect(
             design=design,
+            checks=tuple(grid.check() for grid in grids),
             runs=tuple(run for grid in grids for run in grid.runs()),
             data=tuple(grid.prepared(language) for grid in grids for language in grid.targets),
             distances=tuple((grid.task, grid.model, grid.distance()) for grid in measured),
@@ -140,6 +148,14 @@ class Grid:
             tokens=tokens,
             drops_leaks=self.corrected,
         )
+
+    def check(self) -> Input:
+        job = jobs.CheckLabels(
+            task=self.task,
+            trains={code: self._examples(self._corpus(code), "train") for code in self.sources},
+            tests={code: self._examples(self._corpus(code), "test") for code in self.targets},
+        )
+        return self.planner.add(job, self.task)
 
     def runs(self) -> Iterator[jobs.Run]:
         for seed in self.seeds:

@@ -38,11 +38,15 @@ def run(job: Import, workspace: Workspace) -> None:
                     "Tell the rows apart with a 'model', 'seed' or 'variant' column."
                 )
     rows = list(scores.values())
+    if "main" not in (variants := {row["variant"] for row in rows}):
+        raise UserError(f"The scores have the variants {sorted(variants)}. Call one 'main'.")
     _require_in_language_scores(rows)
     for table in tables.COLLECTED:
         table.write(workspace.folder, [])
     if job.covariates:
-        tables.COVARIATES.write(workspace.folder, read_covariates(job.covariates.path, known))
+        settings = {(row["task"], row["model"]) for row in rows}
+        covariates = read_covariates(job.covariates.path, known, settings)
+        tables.COVARIATES.write(workspace.folder, covariates)
     used = {row[side] for row in rows for side in ("source", "target")}
     write_design(workspace.folder, job.design, used)
     tables.SCORES.write(workspace.folder, rows)
@@ -53,9 +57,11 @@ def read_scores(path: Path, variant: str, known: set[str]) -> list[tuple[str, di
     scores: list[tuple[str, dict[str, Any]]] = []
     for where, cells in _records(path, SCORE_COLUMNS, OPTIONAL):
         task, size = _task(where, cells), _count(where, cells.get("train_size"))
+        named = cells.get("variant", variant).lower()
+        size = size if named.startswith("size") else None  # elsewhere it is only a remark
         metric = cells.get("metric", tables.MAIN_METRIC[task]).lower()
         row: dict[str, Any] = {
-            "variant": f"size_{size}" if size else cells.get("variant", variant).lower(),
+            "variant": f"size_{size}" if size else named,
             "task": task,
             "model": cells.get("model", "model"),
             "source": _language(where, cells["source"], known),
@@ -78,19 +84,29 @@ def read_scores(path: Path, variant: str, known: set[str]) -> list[tuple[str, di
     return scores
 
 
-def read_covariates(path: Path, known: set[str]) -> list[dict[str, Any]]:
+def read_covariates(
+    path: Path, known: set[str], settings: set[tuple[str, str]]
+) -> list[dict[str, Any]]:
+    """A row that names no task, or no model, holds for all the `settings` that have scores."""
     rows: dict[tuple[str, str, str], dict[str, Any]] = {}
     required = {"language": ("language", "lang")}
     for where, cells in _records(path, required, ("task", "model", *MEASURES)):
-        key = (
-            _task(where, cells),
-            cells.get("model", "model"),
-            _language(where, cells["language"], known),
+        language = _language(where, cells["language"], known)
+        measures = {name: _number(where, cells[name]) for name in MEASURES if name in cells}
+        for task, model in sorted(settings) if measures else ():
+            if (cells.get("task", task).lower(), cells.get("model", model)) != (task, model):
+                continue
+            if (task, model, language) in rows:
+                raise UserError(f"{where}: a second row for {task}, {model}, {language}.")
+            rows[task, model, language] = {
+                "task": task,
+                "model": model,
+                "language": language,
+            } | measures
+    if not rows:
+        raise UserError(
+            f"{path}: no row gives any of {', '.join(MEASURES)} for a task and model of the scores."
         )
-        if key in rows:
-            raise UserError(f"{where}: a second row for {' '.join(key)}.")
-        rows[key] = dict(zip(("task", "model", "language"), key, strict=True))
-        rows[key] |= {name: _number(where, cells[name]) for name in MEASURES if name in cells}
     return list(rows.values())
 
 
