@@ -37,6 +37,10 @@ class Corpus(Section):
     split_seed: NonNegativeInt = 0
     columns: Columns = Columns()
     labels: dict[Text, Text] = Field(default_factory=dict)  # as in the file -> as in the study
+    tokenised: bool = False  # running text is split at white space alone
+    keep_case: bool = False  # running text is not put in lower case
+    archive: Text | None = None  # a zip file, whose members the other settings then name
+    obtain: Text | None = None  # how to get files that cannot be downloaded
     base: str = ""  # what the files' locations start with
     checksums: dict[Text, Checksum] = Field(default_factory=dict)
     licence: str = ""
