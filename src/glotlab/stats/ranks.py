@@ -1,0 +1,33 @@
+"""Rank statistics under bootstrap weights [draws, items]. An undefined value is NaN."""
+
+import numpy as np
+
+
+def midranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each item's rank from 1 if item i occurs `weights[draw, i]` times; ties share their mean."""
+    order = np.argsort(values)
+    totals = np.zeros((len(weights), len(values) + 1), weights.dtype)
+    np.cumsum(weights[:, order], axis=1, out=totals[:, 1:])
+    first, last = (np.searchsorted(values[order], values, side) for side in ("left", "right"))
+    return (totals[:, first] + totals[:, last] + 1) / 2
+
+
+def spearman(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    middle = (weights.sum(1, keepdims=True) + 1) / 2
+    from_x, from_y = midranks(x, weights) - middle, midranks(y, weights) - middle
+    xy, xx, yy = (
+        np.einsum("di,di,di->d", weights, one, other)
+        for one, other in [(from_x, from_y), (from_x, from_x), (from_y, from_y)]
+    )
+    return ratio(xy, np.sqrt(xx) * np.sqrt(yy))
+
+
+def auc(scores: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The chance that a positive item scores above a negative one, a tie counting half."""
+    positives, negatives = weights[:, positive].sum(1), weights[:, ~positive].sum(1)
+    rank_sum = (weights[:, positive] * midranks(scores, weights)[:, positive]).sum(1)
+    return ratio(rank_sum - positives * (positives + 1) / 2, positives * negatives)
+
+
+def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+    return above / np.where(below > 0, below, np.nan)

@@ -1,0 +1,99 @@
+"""word2vec, by gensim. Each worker reads its own part of the file, with no Python in between."""
+
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from gensim.models import Word2Vec as Model
+
+from glotlab.errors import UserError
+from glotlab.files import atomic
+from glotlab.vectors.sentences import SENTENCES, read_counts
+from glotlab.vectors.space import Space
+
+if TYPE_CHECKING:
+    from glotlab.cells.workspace import Workspace
+    from glotlab.vectors.jobs import Word2Vec, Word2VecSettings
+
+log = logging.getLogger(__name__)
+
+
+def run(job: Word2Vec, workspace: Workspace) -> None:
+    workers = 1 if job.settings.repeatable else workspace.threads
+    space = train(
+        job.sentences.path, job.settings, job.seed, workers, workspace.checkpoints, job.most_words
+    )
+    space.save(workspace.folder)
+    workspace.facts.update(vocabulary=len(space.words), repeatable=workers == 1)
+
+
+def train(
+    sentences: Path,
+    settings: Word2VecSettings,
+    seed: int,
+    workers: int = 1,
+    checkpoints: Path | None = None,
+    most_words: int | None = None,
+) -> Space:
+    """Vectors for a folder that `write_sentences` made. Only one worker gives repeatable ones.
+
+    With a `checkpoints` folder, training goes on after the last epoch that was finished.
+    """
+    counts = read_counts(sentences)
+    total = sum(counts.values())
+    frequent = {word: count for word, count in counts.items() if count >= settings.min_count}
+    if len(frequent) < 2:
+        raise UserError(
+            f"{sentences}: of its {total:,} words, {len(frequent)} occur {settings.min_count} "
+            "times or more. word2vec needs more text, or a lower min_count."
+        )
+    model = _untrained(frequent, settings, seed, workers)
+    rates = np.linspace(model.alpha, model.min_alpha, settings.epochs + 1)
+    checkpoint = checkpoints / "checkpoint.npz" if checkpoints else None
+    for epoch in range(_restore(model, checkpoint), settings.epochs):
+        model.random = np.random.RandomState([seed, epoch])  # so a resumed run draws the same
+        model.train(
+            corpus_file=str(sentences / SENTENCES),
+            total_words=min(total, most_words or total),
+            epochs=1,
+            start_alpha=rates[epoch],
+            end_alpha=rates[epoch + 1],
+        )
+        log.info("epoch %d/%d", epoch + 1, settings.epochs)
+        if checkpoint and epoch + 1 < settings.epochs:
+            with atomic(checkpoint) as temporary:
+                np.savez(
+                    temporary, epochs=epoch + 1, words=model.wv.vectors, contexts=model.syn1neg
+                )
+    rows = [model.wv.key_to_index[word] for word in frequent]
+    return Space(list(frequent), model.wv.vectors[rows], np.array(list(frequent.values())))
+
+
+def _untrained(
+    counts: dict[str, int], settings: Word2VecSettings, seed: int, workers: int
+) -> Model:
+    model = Model(
+        vector_size=settings.dimensions,
+        window=settings.window,
+        min_count=settings.min_count,
+        negative=settings.negatives,
+        sample=settings.subsampling,
+        sg=int(settings.skip_gram),
+        seed=seed,
+        workers=workers,
+    )
+    model.build_vocab_from_freq(dict(counts))
+    return model
+
+
+def _restore(model: Model, checkpoint: Path | None) -> int:
+    """Load the saved weights, if any. Returns how many epochs they have had."""
+    if not (checkpoint and checkpoint.exists()):
+        return 0
+    with np.load(checkpoint) as saved:
+        model.wv.vectors[:], model.syn1neg[:] = saved["words"], saved["contexts"]
+        log.info("Resuming after epoch %d.", saved["epochs"])
+        return int(saved["epochs"])
