@@ -1,0 +1,32 @@
+"""How far a word moves by chance, which depends on how often it occurs."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+BAND_WORDS = 300
+LEAST_DISTANCE = 1e-6  # below this, a distance is rounding
+
+
+class Null(NamedTuple):
+    """The words of two halves of one corpus, none of which has shifted."""
+
+    counts: np.ndarray  # effective
+    distances: np.ndarray
+    false_alarms: float  # the share of them that may be called shifted
+
+    def chance_distance(self, counts: np.ndarray) -> np.ndarray:
+        """For each count, the distance that only `false_alarms` of such words exceed.
+
+        The null's words are put in bands of like count, and the bands' quantiles interpolated.
+        """
+        by_count = np.argsort(self.counts, kind="stable")
+        bands = np.array_split(by_count, max(len(by_count) // BAND_WORDS, 1))
+        centres = [np.log(self.counts[band]).mean() for band in bands]
+        limits = [np.quantile(self.distances[band], 1 - self.false_alarms) for band in bands]
+        return np.maximum(np.interp(np.log(counts), centres, limits), LEAST_DISTANCE)
+
+
+def effective_count(count_a: np.ndarray, count_b: np.ndarray) -> np.ndarray:
+    """The harmonic mean, since each side's noise falls roughly as one over its count."""
+    return 2 / (1 / count_a + 1 / count_b)

@@ -1,0 +1,11 @@
+shift:
+  datasets:
+    - name: generated
+      a: shift-earlier
+      b: shift-later
+      sides: [earlier, later]
+      gold: shift-gold
+      planted: {pairs: 5, min_count: 50}
+  word2vec: {dimensions: 32, window: 5, epochs: 10, repeatable: true}
+  s4a_runs: 3
+  top_words: 8
