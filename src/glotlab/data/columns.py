@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
@@ -22,14 +22,15 @@ BATCH_ROWS = 1024
 
 def stream_column(path: Path, column: str | None = None) -> Iterator[str]:
     """`column` is a header's name, or a position counted from 1. The usual names need neither."""
-    reader = {".jsonl": _json, ".json": _json, ".parquet": _parquet, ".xlsx": rows._xlsx}
-    all_rows = reader.get(plain_suffix(path), _delimited)(path)
+    numbered = column is not None and column.isdecimal()
+    names = (column,) if column and not numbered else TEXT_NAMES
+    readers = {".jsonl": _json, ".json": _json, ".parquet": _parquet, ".xlsx": rows._xlsx}
+    reader = readers.get(plain_suffix(path))
+    all_rows = reader(path) if reader else _delimited(path, names)
     filled = (row for row in all_rows if any(map(str.strip, row.cells)))
     head = list(islice(filled, rows.TITLE_ROWS))
     if not head:
         return
-    numbered = column is not None and column.isdecimal()
-    names = (column,) if column and not numbered else TEXT_NAMES
     header = rows.find_header(head, names)
     if column and numbered:
         position = int(column) - 1
@@ -57,13 +58,13 @@ def _lines(path: Path) -> Iterator[str]:
     return (f"{line}\n" for _, line in numbered_lines(path))
 
 
-def _delimited(path: Path) -> Iterator[Row]:
+def _delimited(path: Path, names: Collection[str]) -> Iterator[Row]:
     lines = _lines(path)
     sample = list(islice(lines, SAMPLE_LINES))
     if sample and (declared := re.fullmatch(r"sep=(.)\n", sample[0])):
         separator, sample[0] = declared[1], "\n"
     else:
-        separator = max(rows.SEPARATORS, key=lambda sign: rows._regularity(sample, sign))
+        separator = max(rows.SEPARATORS, key=lambda sign: _fit(sign, sample, names))
     if separator == "\t" and not _quotes_are_syntax(path):
         for number, line in enumerate(chain(sample, lines), 1):
             yield Row(number, line.removesuffix("\n").split("\t"))
@@ -76,6 +77,12 @@ def _delimited(path: Path) -> Iterator[Row]:
             start = reader.line_num + 1
     except csv.Error as error:
         raise UserError(f"{path}:{start}: this row is not valid CSV ({error}).") from None
+
+
+def _fit(separator: str, sample: list[str], names: Collection[str]) -> tuple[bool, int]:
+    """Prose is full of other separators, so one that reveals the wanted column comes first."""
+    top = [Row(0, line.replace('"', "").split(separator)) for line in sample[: rows.TITLE_ROWS]]
+    return rows.find_header(top, names) is not None, rows._regularity(sample, separator)
 
 
 def _quotes_are_syntax(path: Path) -> bool:

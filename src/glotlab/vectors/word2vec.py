@@ -1,4 +1,4 @@
-"""word2vec, by gensim. Each worker reads its own part of the file, with no Python in between."""
+"""word2vec, by gensim. As a rule each worker reads its own part of the file, without Python."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from gensim.models import Word2Vec as Model
+from gensim.models.word2vec import LineSentence
 
 from glotlab.errors import UserError
 from glotlab.files import atomic
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.vectors.jobs import Word2Vec, Word2VecSettings
 
+# gensim's own file reader overfills each batch by up to one sentence, and loses that overflow
+# unless subsampling and min_count leave room for it. Above this share, Python feeds the workers.
+MOST_KEPT = 0.85
 log = logging.getLogger(__name__)
 
 
@@ -51,12 +55,15 @@ def train(
             "times or more. word2vec needs more text, or a lower min_count."
         )
     model = _untrained(frequent, settings, seed, workers)
+    source: dict[str, object] = {"corpus_file": str(sentences / SENTENCES)}
+    if most_words is None and _words_kept(model) > MOST_KEPT * total:
+        source = {"corpus_iterable": LineSentence(str(sentences / SENTENCES))}
     rates = np.linspace(model.alpha, model.min_alpha, settings.epochs + 1)
     checkpoint = checkpoints / "checkpoint.npz" if checkpoints else None
     for epoch in range(_restore(model, checkpoint), settings.epochs):
         model.random = np.random.RandomState([seed, epoch])  # so a resumed run draws the same
         model.train(
-            corpus_file=str(sentences / SENTENCES),
+            **source,
             total_words=min(total, most_words or total),
             epochs=1,
             start_alpha=rates[epoch],
@@ -87,6 +94,11 @@ def _untrained(
     )
     model.build_vocab_from_freq(dict(counts))
     return model
+
+
+def _words_kept(model: Model) -> float:
+    """How many running words an epoch is expected to train on."""
+    return float(model.wv.expandos["count"] @ (model.wv.expandos["sample_int"] / 2**32))
 
 
 def _restore(model: Model, checkpoint: Path | None) -> int:

@@ -5,7 +5,7 @@ shift:
       b: shift-later
       sides: [earlier, later]
       gold: shift-gold
-      planted: {pairs: 5, min_count: 50}
-  word2vec: {dimensions: 32, window: 5, epochs: 10, repeatable: true}
+      planted: {pairs: 5, min_count: 150}
+  word2vec: {dimensions: 32, window: 5, epochs: 8, subsampling: 1.0e-2, repeatable: true}
   s4a_runs: 3
   top_words: 8

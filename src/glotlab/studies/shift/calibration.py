@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 BAND_WORDS = 300
+FEWEST_BANDS, FEWEST_BAND_WORDS = 8, 50  # a small vocabulary gets narrower bands
 LEAST_DISTANCE = 1e-6  # below this, a distance is rounding
 
 
@@ -21,9 +22,12 @@ class Null(NamedTuple):
         The null's words are put in bands of like count, and the bands' quantiles interpolated.
         """
         by_count = np.argsort(self.counts, kind="stable")
-        bands = np.array_split(by_count, max(len(by_count) // BAND_WORDS, 1))
+        width = np.clip(len(by_count) // FEWEST_BANDS, FEWEST_BAND_WORDS, BAND_WORDS)
+        bands = np.array_split(by_count, max(len(by_count) // width, 1))
         centres = [np.log(self.counts[band]).mean() for band in bands]
-        limits = [np.quantile(self.distances[band], 1 - self.false_alarms) for band in bands]
+        # A new word exceeds Weibull's quantile at just this rate; it exceeds the usual one more.
+        level = 1 - self.false_alarms
+        limits = [np.quantile(self.distances[band], level, method="weibull") for band in bands]
         return np.maximum(np.interp(np.log(counts), centres, limits), LEAST_DISTANCE)
 
 

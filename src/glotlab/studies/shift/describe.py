@@ -103,7 +103,7 @@ def _map(vectors: np.ndarray, start: int, end: int) -> np.ndarray:
     points -= (points[start] + points[end]) / 2
     along = unit_length(points[end] - points[start])
     rest = points - np.outer(points @ along, along)
-    across = np.linalg.svd(rest, full_matrices=False).Vh[0]
+    across = np.linalg.svd(rest - rest.mean(0), full_matrices=False).Vh[0]
     return points @ np.stack([along, across], axis=1)
 
 

@@ -54,6 +54,7 @@ def _label_at_margin(panel: Axes, points: pd.DataFrame, at_right: bool, colour: 
             va="center",
             size=8,
             color=colour,
+            zorder=2,
             arrowprops={"arrowstyle": "-", "color": "#cccccc", "relpos": (1 - at_right, 0.5)},
         )
         label.set_in_layout(False)
@@ -83,8 +84,9 @@ def against_null(words: pd.DataFrame, null: pd.DataFrame) -> Figure:
     return figure
 
 
-def scores(estimates: pd.DataFrame, detector: str) -> Figure:
-    """One detector on each set of landmarks, with the baselines as lines."""
+def scores(estimates: pd.DataFrame) -> Figure:
+    """How well each set of landmarks aligns, by scores that no one threshold sways."""
+    detector = np.where(estimates["metric"] == "accuracy", "cdf_mean", "cdf")
     rows = estimates[estimates["detector"] == detector]
     metrics = [name for name in ("accuracy", "auc", "spearman") if name in set(rows["metric"])]
     order = [name for name in LANDMARKS if name in set(rows["landmarks"])]
@@ -115,7 +117,7 @@ def convergence(curves: pd.DataFrame, shared_words: int) -> Figure:
     running_mean = curves.groupby("iteration")["overlap"].mean().expanding().mean()
     overlaps.plot(running_mean, color=COLOURS[1], label="running mean")
     sizes.set(xlabel="iteration", ylabel="landmarks", ylim=(0, shared_words))
-    overlaps.set(xlabel="iteration", ylabel="Jaccard overlap with the set before", ylim=(0, 1.02))
+    overlaps.set(xlabel="iteration", ylabel="overlap with the set before", ylim=(0, 1.02))
     legend_below(figure, [overlaps])
     return figure
 

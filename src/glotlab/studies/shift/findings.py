@@ -9,7 +9,7 @@ from glotlab.studies.shift.labels import DETECTORS, LANDMARKS, METRICS
 
 NAMED_WORDS = 5
 # What the paper claims is positive: a system, less its rival, in a metric.
-SEMEVAL_CLAIM = ("s4a", "cdf", "global", "cdf", "accuracy")
+SEMEVAL_CLAIM = ("s4a", "cdf_mean", "global", "cdf_mean", "accuracy")
 UKUS_CLAIM = ("s4a", "s4d", "global", "cosine", "f1")
 
 
@@ -54,13 +54,14 @@ def _claim(section: Section, folder: Path, dataset: Any) -> None:
     )
     estimates = tables.SCORE_INTERVALS.frame(folder, dataset=dataset.dataset, metric=metric)
     values = estimates.set_index(["landmarks", "detector"])["value"]
+    rival = "" if rival_detector == detector else f" ({DETECTORS[rival_detector]})"
     for gap in gaps.itertuples():
         section.finding(
             f"{dataset.dataset}: on {gap.n:,} gold words, {METRICS[metric]} is "
-            f"{values[landmarks, detector]:.2f} with {LANDMARKS[landmarks]} landmarks and the "
-            f"{DETECTORS[detector]} detector, and {values[rival_landmarks, rival_detector]:.2f} "
-            f"with {LANDMARKS[rival_landmarks]} alignment and {DETECTORS[rival_detector]}. The "
-            f"difference is {gap.value:.2f} ({gap.low:.2f} to {gap.high:.2f} over "
+            f"{values[landmarks, detector]:.2f} after {LANDMARKS[landmarks]} "
+            f"({DETECTORS[detector]}) and {values[rival_landmarks, rival_detector]:.2f} after "
+            f"{LANDMARKS[rival_landmarks]} alignment{rival}. The difference is "
+            f"{gap.value:.2f} ({gap.low:.2f} to {gap.high:.2f} over "
             f"{resampled(dataset)}). The majority baseline has {values['none', 'majority']:.2f} "
             f"and the frequency baseline {values['none', 'frequency']:.2f}.",
             verdict_from(gap.low, gap.high),

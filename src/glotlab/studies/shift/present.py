@@ -169,8 +169,11 @@ class DatasetPart:
         self._unscored()
         spread = f"Intervals are over {resampled(self.dataset)}."
         if (estimates["detector"] == "cdf").any():
-            caption = f"The CDF detector on each set of landmarks. {spread}"
-            self.section.figure(f"{self.name}_scores", figures.scores(estimates, "cdf"), caption)
+            caption = (
+                f"The CDF detector on each set of landmarks, for {estimates['n'].max():,} words. "
+                f"Accuracy is the mean over nine thresholds, as in the paper. {spread}"
+            )
+            self.section.figure(f"{self.name}_scores", figures.scores(estimates), caption)
         bound = "The upper bound picks its threshold on the gold labels, and so is no result."
         main = estimates[estimates["landmarks"].isin([self.dataset.main_landmarks, "none"])]
         caption = f"Every detector after {self.main} alignment. {spread} {bound}"
@@ -224,7 +227,7 @@ class DatasetPart:
         self.section.figure(
             f"{self.name}_convergence",
             figures.convergence(curves, self.dataset.shared_words),
-            f"S4-A's runs. Two runs on the same vectors end with sets that overlap by "
+            f"S4-A's runs. Two runs on the same vectors end with sets whose Jaccard overlap is "
             f"{overlaps.mean():.2f} ({overlaps.min():.2f} to {overlaps.max():.2f} in "
             f"{len(overlaps)} pairs). Of {len(share):,} words, {(share == 1).sum():,} are "
             f"landmarks in every run and {(share == 0).sum():,} in none.",
@@ -270,9 +273,10 @@ class DatasetPart:
             "from the null control, which is another dealing with nothing planted."
         )
         self._unscored()
+        estimates = self._rows(tables.SCORE_INTERVALS)
         self._table(
             "detectors",
-            _wide(self._rows(tables.SCORE_INTERVALS), ("accuracy", *PLANTED_METRICS)),
+            _wide(estimates[~estimates["detector"].str.startswith("cdf_")], PLANTED_METRICS),
             f"After {self.main} alignment. Each AUC sets one kind of plant against the untouched "
             f"words. Intervals are over {resampled(self.dataset)}.",
             ".3f",

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, NonNegativeFloat, PositiveInt, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator, model_validator
 
 from glotlab.config.types import Section, Several, Text
 from glotlab.errors import suggest
@@ -50,6 +50,13 @@ class Dataset(Section):
     s4a: S4Settings = S4Settings()
     s4d: S4Settings = S4Settings()
     published: Experiment | None = None  # the paper's experiment to show beside this one
+
+    @field_validator("sides")
+    @classmethod
+    def _distinct(cls, sides: tuple[str, str]) -> tuple[str, str]:
+        if sides[0] == sides[1]:
+            raise ValueError("the two sides need different names")
+        return sides
 
     @property
     def planted_name(self) -> str:
