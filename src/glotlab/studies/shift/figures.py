@@ -1,6 +1,7 @@
 """The figures of the shift study. Each takes rows of its tables and returns a figure."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ def maps(neighbours: pd.DataFrame, sides: Mapping[str, str]) -> Figure:
     for panel, (word, points) in zip(axes, by_word, strict=True):
         for index, (side, name) in enumerate(sides.items()):
             own = points[points["side"] == side]
-            style = {"color": COLOURS[index], "marker": MARKERS[index]}
+            style: dict[str, Any] = {"color": COLOURS[index], "marker": MARKERS[index]}
             panel.scatter("x", "y", data=own[own["rank"] == 0], s=70, label=name, zorder=3, **style)
             panel.scatter(own["x"], own["y"], s=12, zorder=3, **style)
             _label_at_margin(
@@ -63,19 +64,22 @@ def _label_at_margin(panel: Axes, points: pd.DataFrame, at_right: bool, colour: 
 def against_null(words: pd.DataFrame, null: pd.DataFrame) -> Figure:
     """Distance by frequency, in the null control and in the real pair, with the line between."""
     figure, axes = panels(2, sharex=True, sharey=True)
-    counts = effective_count(words["count_a"], words["count_b"]).sort_values()
+    null, words = (
+        rows.assign(occurrences=effective_count(rows["count_a"], rows["count_b"]))
+        for rows in (null, words)
+    )
+    limit = words.set_index("occurrences")["chance_distance"].sort_index()
     titles = ("two halves of one corpus", "the two corpora")
     for panel, rows, title in zip(axes, (null, words), titles, strict=True):
         panel.scatter(
-            effective_count(rows["count_a"], rows["count_b"]),
+            rows["occurrences"],
             rows["distance"],
             s=5,
             alpha=0.35,
             linewidths=0,
             rasterized=True,
         )
-        limit = words.loc[counts.index, "chance_distance"]
-        panel.plot(counts, limit, color=COLOURS[1], label="limit of chance: above it, shifted")
+        panel.plot(limit, color=COLOURS[1], label="limit of chance: above it, shifted")
         panel.set(xscale="log", xlabel="occurrences (harmonic mean of both sides)", title=title)
         panel.xaxis.set_major_formatter("{x:,.0f}")
         panel.minorticks_off()
@@ -111,7 +115,7 @@ def convergence(curves: pd.DataFrame, shared_words: int) -> Figure:
     """Every S4-A run: how many landmarks it holds, and how little they change."""
     figure, (sizes, overlaps) = panels(2, size=(4.2, 2.7))
     for _, curve in curves.groupby(["seed", "run"]):
-        thin = {"color": COLOURS[0], "linewidth": 0.8, "alpha": 0.6}
+        thin: dict[str, Any] = {"color": COLOURS[0], "linewidth": 0.8, "alpha": 0.6}
         sizes.plot(curve["iteration"], curve["landmark_count"], **thin)
         overlaps.plot(curve["iteration"], curve["overlap"], label="one run", **thin)
     running_mean = curves.groupby("iteration")["overlap"].mean().expanding().mean()
@@ -131,7 +135,12 @@ def rank_agreement(agreement: pd.DataFrame) -> Figure:
         for index, ((one, other), pair) in enumerate(pairs):
             by_size = pair.groupby("k")["spearman"].agg(["mean", "min", "max"])
             label = f"{LANDMARKS[one]}, {LANDMARKS[other]}"
-            style = {"color": COLOURS[index], "marker": MARKERS[index], "markevery": 8, "ms": 4}
+            style: dict[str, Any] = {
+                "color": COLOURS[index],
+                "marker": MARKERS[index],
+                "markevery": 8,
+                "ms": 4,
+            }
             panel.plot(by_size["mean"], label=label, **style)
             panel.fill_between(
                 by_size.index, by_size["min"], by_size["max"], color=COLOURS[index], alpha=0.2, lw=0

@@ -45,7 +45,8 @@ class Pair:
             raise UserError(
                 f"The two vocabularies, of {len(a.words):,} and {len(b.words):,} words, share only "
                 f"{len(words)}. The corpora must be in one language and tokenised alike; if they "
-                "are small, lower shift.word2vec.min_count."
+                "are small, lower shift.word2vec.min_count, or spare their halves with "
+                "'calibrate: false'."
             )
         self.spaces = {"a": a, "b": b}
         self._unit_length = unit_length

@@ -30,11 +30,13 @@ WORD_TABLE_COLUMNS = {
     "noise_aware": "noise-aware alone",
     "s4a": "S4-A alone",
 }
+SAME_CORPORA = "The two compare only if this run's corpora, credited below, are the paper's."
 DEPARTURES = (
     "No threshold is chosen on gold labels. The paper's best of nine is shown as an upper bound.",
     "The CDF threshold is searched on faked shifts, and on the scale that it is then applied to.",
     "Global alignment uses every shared word, and top 5% and 10% the most frequent ones.",
     "No preset leaves S4's rate at 0, as several of the authors' runs did, arXiv's among them.",
+    "Stop words stay in the vocabularies that are trained here.",
     "A gold pair is scored if each word is in its own corpus; it need not be in both.",
     "The null and planted controls, the calibrated detector, the S4-A consensus, the baselines "
     "and all intervals are ours.",
@@ -208,7 +210,11 @@ class DatasetPart:
         caption = "Ours beside the authors' released results, which come from a single run"
         if self.dataset.published == "ukus":
             caption += " on 85 of the pairs, with a cosine threshold that they do not state"
-        self._table("published", rows[columns].rename(columns={"value": "ours"}), f"{caption}.")
+        self._table(
+            "published",
+            rows[columns].rename(columns={"value": "ours"}),
+            f"{caption}. {SAME_CORPORA}",
+        )
 
     def alignments(self) -> None:
         self.section.heading(f"{self.name}: the landmarks")
@@ -263,7 +269,7 @@ class DatasetPart:
             columns={"landmarks_a": "one", "landmarks_b": "other"}
         )
         caption = "Spearman's rho, beside that of the authors' scores, whose S4-A faked no shifts."
-        self._table("top_k", rows, caption)
+        self._table("top_k", rows, f"{caption} {SAME_CORPORA}")
 
     def planted(self) -> None:
         self.section.heading(f"{self.name}: a control with known shifts")

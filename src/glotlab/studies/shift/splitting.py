@@ -43,7 +43,7 @@ def choose_plants(
             f"Planting needs {2 * needed} words that occur {min_count} times or more in half of "
             f"the corpus, but it has {len(ranked)}. Lower 'pairs' or 'min_count' under 'planted'."
         )
-    plants = {}
+    plants: dict[str, Plant] = {}
     for (one, other), share in zip(rng.sample(couples, needed), SHARES * pairs, strict=True):
         plants |= {one: Plant(other, share), other: Plant(one, share)}
     return plants
