@@ -47,7 +47,8 @@ def test_undefined_rank_statistics_are_not_numbers():
 
 
 def test_scores_on_five_worked_words():
-    measured = measure(CDF[::-1], GOLD, np.ones((1, 5)), planted=True)
+    measured = measure(CDF[::-1], GOLD, np.ones((1, 5)))
+    measured |= measure(CDF, GOLD, np.ones((1, 5)), planted=True)
     found = {(key.detector, key.metric): (value[0], key.n) for key, value in measured.items()}
     expected = {
         ("cdf", "accuracy"): (3 / 5, 5),

@@ -137,6 +137,11 @@ def test_the_calibrated_limit_holds_its_rate_at_every_frequency(words):
         assert 0.025 < flagged[band].mean() < 0.06  # narrow bands err on the safe side
 
 
+def test_no_rarer_word_gets_a_tighter_limit():
+    null = Null(np.repeat([10, 30, 900], 50), np.repeat([0.1, 0.8, 0.2], 50), 0.05)
+    np.testing.assert_allclose(null.chance_distance(np.array([10, 30, 900])), [0.8, 0.8, 0.2])
+
+
 def test_detectors_score_a_target_as_they_score_the_same_shared_word(spaces):
     a, b = (vectors.astype(np.float32) for vectors in spaces[:2])
     pair = Pair(Space(WORDS, a), Space(WORDS[::-1], b[::-1]))
@@ -153,7 +158,9 @@ def test_detectors_score_a_target_as_they_score_the_same_shared_word(spaces):
 
 def test_a_pair_of_words_need_not_be_shared_and_is_centred_like_the_rest(spaces):
     a, b, _ = spaces
-    pair = Pair(Space([*WORDS[:-1], "colour"], a), Space([*WORDS[:-1], "color"], b))
+    pair = Pair(
+        Space([*WORDS[:-1], "colour"], a), Space([*WORDS[:-1], "color"], b), unit_length=False
+    )
     found = pair.look_up([("colour", "color")])
     np.testing.assert_allclose(found.a.vectors[0], a[-1] - a[:-1].mean(0))
     np.testing.assert_allclose(found.b.vectors[0], b[-1] - b[:-1].mean(0))

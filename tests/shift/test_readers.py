@@ -48,6 +48,7 @@ def split_file(path, folder, **options):
     ("text", "words"),
     [
         ("Don’t stop -- the “well-known” Café!", ["don't", "stop", "the", "well-known", "café"]),
+        ("so 👩\u200d🎨 good ❤\ufe0f", ["so", "good"]),
         ("हिन्दी भाषा।", ["हिन्दी", "भाषा"]),
         ("می\u200cروم به", ["می\u200cروم", "به"]),
     ],

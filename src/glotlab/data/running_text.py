@@ -14,7 +14,8 @@ from glotlab.errors import UserError
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".parquet", ".xlsx")
 OTHER_SUFFIXES = (".xml", ".html", ".htm", ".conllu", ".rtf", ".pdf", ".docx", ".zip", ".tar")
 # Unlike in `re`, `\w` here takes in combining marks, without which Indic words fall apart.
-WORD = regex.compile(r"\w+(?:['’-]\w+)*")
+# A mark or joiner starts no word, since emoji leave them behind.
+WORD = regex.compile(r"(?![\p{M}\p{Cf}])\w+(?:['’-]\w+)*")
 PASSAGE = regex.compile(r"(?s).{1,50000}\S*")
 
 

@@ -5,11 +5,16 @@ import numpy as np
 
 def midranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Each item's rank from 1 if item i occurs `weights[draw, i]` times; ties share their mean."""
+    return _weight_below(values, values, weights) + 0.5
+
+
+def _weight_below(limits: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The weight of the values under each limit, and half that of those at it: [draws, limits]."""
     order = np.argsort(values)
     totals = np.zeros((len(weights), len(values) + 1), weights.dtype)
     np.cumsum(weights[:, order], axis=1, out=totals[:, 1:])
-    first, last = (np.searchsorted(values[order], values, side) for side in ("left", "right"))
-    return (totals[:, first] + totals[:, last] + 1) / 2
+    first, last = (np.searchsorted(values[order], limits, side) for side in ("left", "right"))
+    return (totals[:, first] + totals[:, last]) / 2
 
 
 def spearman(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -24,9 +29,9 @@ def spearman(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def auc(scores: np.ndarray, positive: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The chance that a positive item scores above a negative one, a tie counting half."""
-    positives, negatives = weights[:, positive].sum(1), weights[:, ~positive].sum(1)
-    rank_sum = (weights[:, positive] * midranks(scores, weights)[:, positive]).sum(1)
-    return ratio(rank_sum - positives * (positives + 1) / 2, positives * negatives)
+    hits, others = weights[:, positive], weights[:, ~positive]
+    beaten = _weight_below(scores[positive], scores[~positive], others)
+    return ratio((hits * beaten).sum(1), hits.sum(1) * others.sum(1))
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ shift:
       gold: ukus-gold
       s4a: {positives: 100, negatives: 10, rate: 0.25}
       s4d: {positives: 1000, negatives: 1000, rate: 0.25}
+      unit_length: false
       published: ukus
     - {<<: *ukus, name: ukus_text, a: bnc, b: coca, shortest_word: 3}
     - name: english
@@ -20,6 +21,7 @@ shift:
       s4a: {positives: 100, negatives: 50, rate: 1}
       s4d: {positives: 100, negatives: 50, rate: 1, iterations: 500}
       planted: {}
+      unit_length: false
       published: english
     - name: german
       a: semeval-german-1
@@ -28,6 +30,7 @@ shift:
       gold: semeval-german-gold
       s4a: {positives: 100, negatives: 200, rate: 1}
       s4d: {positives: 50, negatives: 200, rate: 1}
+      unit_length: false
       published: german
     - name: latin
       a: semeval-latin-1
@@ -37,6 +40,7 @@ shift:
       s4a: {positives: 10, negatives: 4, rate: 0.5}
       s4d: {positives: 50, negatives: 10, rate: 0.5}
       planted: {}
+      unit_length: false
       published: latin
     - name: swedish
       a: semeval-swedish-1
@@ -45,10 +49,12 @@ shift:
       gold: semeval-swedish-gold
       s4a: {positives: 100, negatives: 200, rate: 1}
       s4d: {positives: 120, negatives: 120, rate: 1}
+      unit_length: false
       published: swedish
     - name: arxiv
       a: arxiv-ai
       b: arxiv-physics
       sides: [AI, physics]
       s4a: {positives: 10, negatives: 10, rate: 1}
+      unit_length: false
       published: arxiv

@@ -1,4 +1,4 @@
-# The paper's word2vec on its two smallest pairs, with one S4 setting that no gold label chose.
+# The paper's word2vec on its two smallest pairs, otherwise with the defaults.
 shift:
   datasets:
     - name: latin

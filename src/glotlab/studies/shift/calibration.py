@@ -17,7 +17,7 @@ class Null(NamedTuple):
     false_alarms: float  # the share of them that may be called shifted
 
     def chance_distance(self, counts: np.ndarray) -> np.ndarray:
-        """For each count, the distance that only `false_alarms` of such words exceed.
+        """For each count, the distance that at most `false_alarms` of such words exceed.
 
         The null's words are put in bands of like count, and the bands' quantiles interpolated.
         """
@@ -27,7 +27,10 @@ class Null(NamedTuple):
         centres = [np.log(self.counts[band]).mean() for band in bands]
         # A new word exceeds Weibull's quantile at just this rate; it exceeds the usual one more.
         level = 1 - self.false_alarms
-        limits = [np.quantile(self.distances[band], level, method="weibull") for band in bands]
+        quantiles = [np.quantile(self.distances[band], level, method="weibull") for band in bands]
+        # The rarest words barely train, and so barely move between halves. That is no licence to
+        # trust them more than commoner ones.
+        limits = np.maximum.accumulate(quantiles[::-1])[::-1]
         return np.maximum(np.interp(np.log(counts), centres, limits), LEAST_DISTANCE)
 
 

@@ -12,7 +12,8 @@ from glotlab.studies.shift.detectors import CDF_THRESHOLDS
 TARGET = ["word_a", "word_b"]
 PLANTED_SHARES = {"full": 1.0, "half": 0.5}
 
-Metrics = Iterator[tuple[str, np.ndarray, int]]  # name, value by draw, number of words
+Metric = tuple[str, np.ndarray, int]  # name, value by draw, number of words
+Metrics = Iterator[Metric]
 
 
 class Measurement(NamedTuple):
@@ -52,24 +53,32 @@ class Scorer:
         self.changed = gold["changed"][self.labelled].to_numpy(bool)
         self.label_weights = weights[:, self.labelled]
         self.graded = gold["graded"].to_numpy(float)
+        self._rankings: dict[bytes, list[Metric]] = {}  # several detectors share one score
 
     def of(self, score: np.ndarray, shifted: np.ndarray) -> Metrics:
         if len(self.changed):
             yield from self._decisions(shifted[self.labelled])
-            yield (
-                "auc",
-                auc(score[self.labelled], self.changed, self.label_weights),
-                len(self.changed),
-            )
-        if (rated := ~np.isnan(self.graded)).any():
+        for name, plants in self._plants():
+            yield f"recall_{name}", self._mean(shifted, plants, self.weights), int(plants.sum())
+        if score.tobytes() not in self._rankings:
+            self._rankings[score.tobytes()] = list(self._ranking(score))
+        yield from self._rankings[score.tobytes()]
+
+    def _ranking(self, score: np.ndarray) -> Metrics:
+        if len(self.changed):
+            area = auc(score[self.labelled], self.changed, self.label_weights)
+            yield "auc", area, len(self.changed)
+        if (rated := ~np.isnan(self.graded)).any() and not self.planted:
             rho = spearman(score[rated], self.graded[rated], self.weights[:, rated])
             yield "spearman", rho, int(rated.sum())
-        for name, share in PLANTED_SHARES.items() if self.planted else ():
-            plants = self.graded == share
-            yield f"recall_{name}", self._mean(shifted, plants, self.weights), int(plants.sum())
+        for name, plants in self._plants():
             rivals = plants | (self.graded == 0)
             area = auc(score[rivals], plants[rivals], self.weights[:, rivals])
             yield f"auc_{name}", area, int(rivals.sum())
+
+    def _plants(self) -> list[tuple[str, np.ndarray]]:
+        shares = PLANTED_SHARES if self.planted else {}
+        return [(name, self.graded == share) for name, share in shares.items()]
 
     def majority(self) -> Metrics:
         """Always the commoner label, which is `shifted` in a tie."""

@@ -33,7 +33,7 @@ class Rows(NamedTuple):
 
 class Pair:
     def __init__(
-        self, a: Space, b: Space, *, shortest_word: int = 1, unit_length: bool = False
+        self, a: Space, b: Space, *, shortest_word: int = 1, unit_length: bool = True
     ) -> None:
         if a.vectors.shape[1] != b.vectors.shape[1]:
             raise UserError(

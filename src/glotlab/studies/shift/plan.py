@@ -8,7 +8,7 @@ from glotlab.cells.planner import Planner
 from glotlab.data.archive_jobs import plan_files
 from glotlab.errors import UserError
 from glotlab.studies.shift import jobs
-from glotlab.studies.shift.settings import Dataset, StudySettings
+from glotlab.studies.shift.settings import Dataset, Planting, StudySettings
 from glotlab.studies.shift.sources import files_to_supply, plan_gold, side_corpus, side_format
 from glotlab.vectors.jobs import ReadVectors, SplitWords, Word2Vec
 
@@ -113,7 +113,7 @@ class Grid:
             kept_seeds=tuple(filter(self.planner.settings.keeps_model, self.seeds)),
         )
         if dataset.planted:
-            yield self._planted()
+            yield self._planted(dataset.planted)
 
     def _spaces(self, seed: int) -> list[Input]:
         return [
@@ -146,15 +146,15 @@ class Grid:
         halves = self.planner.add(jobs.Halve(texts=self.sides, seed=seed), name, f"seed{seed}")
         return self._run(name, self._train_halves(halves, seed, name), self.method, seed).cell
 
-    def _planted(self) -> jobs.Planned:
+    def _planted(self, planting: Planting) -> jobs.Planned:
         """All seeds share one planted text, so that they score the same words."""
         name = self.dataset.planted_name
         if not self.has_text:
             raise UserError(f"shift: '{self.dataset.name}' has no text to plant shifts in.")
         halve = jobs.Halve(
             texts=self.sides,
-            seed=0,
-            planting=self.dataset.planted,
+            seed=planting.seed,
+            planting=planting,
             min_count=self.word2vec.min_count,
         )
         halves = self.planner.add(halve, name)

@@ -30,12 +30,13 @@ WORD_TABLE_COLUMNS = {
     "noise_aware": "noise-aware alone",
     "s4a": "S4-A alone",
 }
-SAME_CORPORA = "The two compare only if this run's corpora, credited below, are the paper's."
+SAME_CORPORA = "The two compare only if this run's corpora and settings are the paper's."
 DEPARTURES = (
     "No threshold is chosen on gold labels. The paper's best of nine is shown as an upper bound.",
     "The CDF threshold is searched on faked shifts, and on the scale that it is then applied to.",
     "Global alignment uses every shared word, and top 5% and 10% the most frequent ones.",
     "No preset leaves S4's rate at 0, as several of the authors' runs did, arXiv's among them.",
+    "Except in the paper preset, vectors are scaled to length 1 before they are centred.",
     "Stop words stay in the vocabularies that are trained here.",
     "A gold pair is scored if each word is in its own corpus; it need not be in both.",
     "The null and planted controls, the calibrated detector, the S4-A consensus, the baselines "
@@ -146,7 +147,7 @@ class DatasetPart:
             f"{self.name}_null",
             figures.against_null(self._rows(tables.WORDS), null),
             f"Each point is a word: {len(null):,} in one seed's halves of the smaller corpus, and "
-            f"{self.dataset.shared_words:,} in the real pair. At each frequency, "
+            f"{self.dataset.shared_words:,} in the real pair. At each frequency, at most "
             f"{self.dataset.false_alarms:.1%} of the halves' words lie above the line. A word "
             "above it is used differently, whether in sense, topic or genre.",
         )

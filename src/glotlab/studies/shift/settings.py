@@ -2,7 +2,14 @@
 
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator, model_validator
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from glotlab.config.types import Section, Several, Text
 from glotlab.errors import suggest
@@ -32,6 +39,7 @@ class S4Settings(Section):
 class Planting(Section):
     pairs: PositiveInt = 50  # swapped in all their occurrences, and as many again in half
     min_count: PositiveInt = 20  # of a planted word, in half of the corpus
+    seed: NonNegativeInt = 1  # of the dealing and the choice of words
 
 
 class Dataset(Section):
@@ -44,7 +52,8 @@ class Dataset(Section):
     gold: Text | None = None
     words: Several[Text] = ()  # described in the report, besides the top ones
     shortest_word: PositiveInt = 1  # shorter words are left out of the shared vocabulary
-    unit_length: bool = False  # vectors are scaled to length 1 before they are centred
+    # Unscaled, as in the paper, many words lie near the mean, and centring makes them unstable.
+    unit_length: bool = True
     calibrate: bool = True  # run the null control
     planted: Planting | None = None
     s4a: S4Settings = S4Settings()
@@ -70,7 +79,7 @@ class StudySettings(Section):
     landmarks: Several[Landmarks] = get_args(Landmarks)
     main_landmarks: Landmarks = "global"  # those behind words.parquet
     s4a_runs: Annotated[int, Field(ge=2)] = 5  # for each seed, towards the consensus
-    false_alarms: Annotated[float, Field(gt=0, lt=1)] = 0.025
+    false_alarms: Annotated[float, Field(gt=0, lt=1)] = 0.04
     top_words: PositiveInt = 15
 
     @model_validator(mode="after")
