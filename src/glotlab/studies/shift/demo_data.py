@@ -39,4 +39,6 @@ def run(job: Generate, workspace: Workspace) -> None:
 
 
 def _sentences(rng: random.Random) -> list[list[Word]]:
-    return [LANGUAGES["iso1"].say(sample_clause(rng)) for _ in range(SENTENCES)]
+    """Without names and numerals, which keep no company of their own, and so mean nothing."""
+    said = (LANGUAGES["iso1"].say(sample_clause(rng, names=0)) for _ in range(SENTENCES))
+    return [[word for word in words if word.tag != "NUM"] for words in said]

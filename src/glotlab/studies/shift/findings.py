@@ -35,8 +35,8 @@ def _shifted_words(section: Section, folder: Path, dataset: Any) -> None:
         return
     section.finding(
         f"{opening} {words['shifted'].sum():,} of {len(words):,} shared words "
-        f"({words['shifted'].mean():.1%}) moved further than chance, against at most "
-        f"{dataset.false_alarms:.1%} between two halves of one corpus. The top ones are {top}."
+        f"({words['shifted'].mean():.1%}) moved further than chance, against about "
+        f"{dataset.false_alarms:.1%} between two halves of one corpus. The highest scores go to {top}."
     )
 
 

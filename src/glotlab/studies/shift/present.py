@@ -147,7 +147,7 @@ class DatasetPart:
             f"{self.name}_null",
             figures.against_null(self._rows(tables.WORDS), null),
             f"Each point is a word: {len(null):,} in one seed's halves of the smaller corpus, and "
-            f"{self.dataset.shared_words:,} in the real pair. At each frequency, at most "
+            f"{self.dataset.shared_words:,} in the real pair. At each frequency, up to about "
             f"{self.dataset.false_alarms:.1%} of the halves' words lie above the line. A word "
             "above it is used differently, whether in sense, topic or genre.",
         )
