@@ -47,7 +47,7 @@ def test_the_demo_finds_its_planted_shifts(demo):
     assert (share[:12] > 0).all()
     assert words["shifted"][share == 1].all()
     assert words["shifted"][share == 0.5].mean() >= 0.75
-    # One word in fourteen was swapped, which also changes the company of the others.
+    # The limit comes from halves, and on so small a language it is too tight for the whole.
     assert words["shifted"][~(share > 0)].mean() < 0.15
 
 

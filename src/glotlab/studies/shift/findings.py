@@ -36,7 +36,8 @@ def _shifted_words(section: Section, folder: Path, dataset: Any) -> None:
     section.finding(
         f"{opening} {words['shifted'].sum():,} of {len(words):,} shared words "
         f"({words['shifted'].mean():.1%}) moved further than chance, against about "
-        f"{dataset.false_alarms:.1%} between two halves of one corpus. The highest scores go to {top}."
+        f"{dataset.false_alarms:.1%} between two halves of one corpus. The highest scores go "
+        f"to {top}."
     )
 
 
