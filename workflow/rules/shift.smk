@@ -1,25 +1,4 @@
-# Shift: word2vec for each corpus and control, then alignment, detection and description.
-
-
-use rule step as unpack with:
-    wildcard_constraints:
-        step="unpack",
-
-
-use rule step as split_words with:
-    wildcard_constraints:
-        step="split_words",
-
-
-use rule step as read_vectors with:
-    wildcard_constraints:
-        step="read_vectors",
-
-
-use rule step as word2vec with:
-    wildcard_constraints:
-        step="word2vec",
-    threads: lambda wildcards: 1 if plan.cell(wildcards).job.settings.repeatable else TRAINING_THREADS
+# Shift: alignment of two word2vec spaces, detection and description.
 
 
 use rule step as shift_gold with:

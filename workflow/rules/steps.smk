@@ -63,3 +63,24 @@ use rule step as export_tokenizer with:
 use rule step as tokenise with:
     wildcard_constraints:
         step="tokenise",
+
+
+use rule step as unpack with:
+    wildcard_constraints:
+        step="unpack",
+
+
+use rule step as split_words with:
+    wildcard_constraints:
+        step="split_words",
+
+
+use rule step as read_vectors with:
+    wildcard_constraints:
+        step="read_vectors",
+
+
+use rule step as word2vec with:
+    wildcard_constraints:
+        step="word2vec",
+    threads: lambda wildcards: 1 if plan.cell(wildcards).job.settings.repeatable else TRAINING_THREADS

@@ -14,6 +14,7 @@ FORMAT_OF_SUFFIX = {
     ".bio": "bio",
     ".iob": "bio",
     ".txt": "text",
+    ".vec": "vectors",
     ".csv": "table",
     ".tsv": "table",
     ".jsonl": "table",

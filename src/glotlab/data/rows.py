@@ -7,8 +7,8 @@ import math
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +20,8 @@ from glotlab.errors import UserError
 
 SEPARATORS = "\t,;|"
 TITLE_ROWS = 10  # how far down a header is looked for
+SAMPLE_LINES = 200  # from which the separator is told
+BATCH_ROWS = 1024
 
 csv.field_size_limit(LONGEST_LINE)
 
@@ -29,11 +31,27 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+def stream_rows(path: Path, expected: Collection[str] = ()) -> Iterator[Row]:
+    """All rows that are not empty. Formats with named fields give those as a first row.
+
+    A column name out of `expected` helps to tell the separator.
+    """
+    readers = {".jsonl": _json, ".json": _json, ".parquet": _parquet, ".xlsx": _xlsx}
+    reader = readers.get(plain_suffix(path))
+    rows = reader(path) if reader else _delimited(path, expected)
+    return (row for row in rows if any(map(str.strip, row.cells)))
+
+
 def read_rows(path: Path) -> list[Row]:
-    """All rows that are not empty. Formats with named fields give those as a first row."""
-    reader = {".jsonl": _json, ".json": _json, ".parquet": _parquet, ".xlsx": _xlsx}
-    rows = reader.get(plain_suffix(path), _delimited)(path)
-    return [row for row in rows if any(map(str.strip, row.cells))]
+    return list(stream_rows(path))
+
+
+def require_width(path: Path, row: Row, least: int, most: int) -> None:
+    if len(row.cells) < least or any(map(str.strip, row.cells[most:])):
+        raise UserError(
+            f"{path}:{row.line}: expected {most} columns, found {len(row.cells)}. "
+            "A text that holds the separator must be in double quotes."
+        )
 
 
 def find_header(rows: list[Row], *wanted: Collection[str]) -> int | None:
@@ -64,19 +82,27 @@ def _as_name(cell: str) -> str:
 
 
 def _as_text(value: Any) -> str:
+    if isinstance(value, list):
+        return " ".join(map(_as_text, value))  # tokens become a line
     if isinstance(value, float) and value.is_integer():
         return str(int(value))  # spreadsheets hold the label 1 as 1.0
     is_missing = value is None or (isinstance(value, float) and math.isnan(value))
     return "" if is_missing else str(value)
 
 
-def _delimited(path: Path) -> Iterator[Row]:
-    lines = [f"{line}\n" for _, line in numbered_lines(path)]
-    if lines and (declared := re.fullmatch(r"sep=(.)\n", lines[0])):
-        separator, lines[0] = declared[1], "\n"
+def _lines(path: Path) -> Iterator[str]:
+    return (f"{line}\n" for _, line in numbered_lines(path))
+
+
+def _delimited(path: Path, expected: Collection[str]) -> Iterator[Row]:
+    rest = _lines(path)
+    sample = list(islice(rest, SAMPLE_LINES))
+    if sample and (declared := re.fullmatch(r"sep=(.)\n", sample[0])):
+        separator, sample[0] = declared[1], "\n"
     else:
-        separator = max(SEPARATORS, key=lambda candidate: _regularity(lines, candidate))
-    if separator == "\t" and not _quotes_are_syntax(lines):
+        separator = max(SEPARATORS, key=lambda candidate: _fit(candidate, sample, expected))
+    lines = chain(sample, rest)
+    if separator == "\t" and not _quotes_are_syntax(path):
         for number, line in enumerate(lines, 1):
             yield Row(number, line.removesuffix("\n").split("\t"))
         return
@@ -90,49 +116,54 @@ def _delimited(path: Path) -> Iterator[Row]:
         raise UserError(f"{path}:{start}: this row is not valid CSV ({error}).") from None
 
 
-def _regularity(lines: list[str], separator: str) -> int:
-    """How many of the first rows this separator cuts into one same number of columns."""
+def _fit(separator: str, sample: list[str], expected: Collection[str]) -> tuple[bool, int]:
+    """Whether a separator reveals an expected name, and how many rows it cuts alike."""
     quote = None if separator == "\t" else '"'
-    flattened = (line.replace("\r", " ") for line in lines)
-    rows = islice(csv.reader(flattened, delimiter=separator, quotechar=quote), 200)
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+    flattened = (line.replace("\r", " ") for line in sample)
+    rows = list(csv.reader(flattened, delimiter=separator, quotechar=quote))
+    top = [Row(0, [cell.strip('"') for cell in cells]) for cells in rows[:TITLE_ROWS]]
+    alike = max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
+    return find_header(top, expected) is not None, alike
 
 
-def _quotes_are_syntax(lines: list[str]) -> bool:
+def _quotes_are_syntax(path: Path) -> bool:
     """Spreadsheets quote TSV cells. In other TSV a quote is text, and must not swallow rows."""
+    cells = chain.from_iterable(csv.reader(_lines(path), delimiter="\t", strict=True))
     try:
-        rows = list(csv.reader(lines, delimiter="\t", strict=True))
+        return not any("\t" in cell and "\n" in cell for cell in cells)
     except csv.Error:
         return False
-    return not any("\t" in cell and "\n" in cell for row in rows for cell in row)
-
-
-def _records(records: Iterable[tuple[int, dict[str, Any]]]) -> Iterator[Row]:
-    numbered = list(records)
-    names = list(dict.fromkeys(name for _, record in numbered for name in record))
-    yield Row(1, names)
-    for number, record in numbered:
-        yield Row(number, [_as_text(record.get(name)) for name in names])
 
 
 def _json(path: Path) -> Iterator[Row]:
-    def parse(number: int, line: str) -> dict[str, Any]:
+    # A pass of its own, since a field may first appear on any line.
+    names = list(dict.fromkeys(name for _, record in _json_records(path) for name in record))
+    yield Row(1, names)
+    for number, record in _json_records(path):
+        yield Row(number, [_as_text(record.get(name)) for name in names])
+
+
+def _json_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in numbered_lines(path):
+        if not line.strip():
+            continue
         try:
             record = json.loads(line)
-        except json.JSONDecodeError as error:
-            raise UserError(f"{path}:{number}: expected one JSON object ({error.msg}).") from None
+        except json.JSONDecodeError:
+            record = None
         if not isinstance(record, dict):
             raise UserError(f"{path}:{number}: expected one JSON object on each line.")
-        return record
-
-    lines = numbered_lines(path)
-    return _records((number, parse(number, line)) for number, line in lines if line.strip())
+        yield number, record
 
 
 def _parquet(path: Path) -> Iterator[Row]:
     try:
         with open_bytes(path) as file:
-            return _records(enumerate(pq.ParquetFile(file).read().to_pylist(), 1))
+            table = pq.ParquetFile(file, pre_buffer=False, buffer_size=2**20)
+            yield Row(1, table.schema_arrow.names)
+            batches = (batch.to_pylist() for batch in table.iter_batches(BATCH_ROWS))
+            for number, record in enumerate(chain.from_iterable(batches), 1):
+                yield Row(number, [_as_text(value) for value in record.values()])
     except pa.ArrowInvalid:
         raise UserError(f"{path}: this is not a Parquet file.") from None
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from glotlab.data.examples import Example, count
-from glotlab.data.rows import Row, column_index, find_header, read_rows
+from glotlab.data.rows import Row, column_index, find_header, read_rows, require_width
 from glotlab.errors import UserError
 
 TEXT_NAMES = ("text", "sentence", "review", "content", "comment", "tweet", "body")
@@ -69,11 +69,7 @@ def _headerless_label_column(rows: list[Row]) -> int | None:
 
 
 def _example(path: Path, row: Row, width: int, text_at: int, label_at: int | None) -> Example:
-    if len(row.cells) <= max(text_at, label_at or 0) or any(map(str.strip, row.cells[width:])):
-        raise UserError(
-            f"{path}:{row.line}: expected {width} columns, found {len(row.cells)}. "
-            "A text that holds the separator must be in double quotes."
-        )
+    require_width(path, row, max(text_at, label_at or 0) + 1, width)
     if label_at is None:
         return Example(row.cells[text_at].strip(), None, [""])
     if not row.cells[label_at].strip():
