@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from glotlab.config.corpora import FORMATS
-from glotlab.data.formats import bio
+from glotlab.data.formats import bio, pairs
 from glotlab.data.lines import plain_suffix
 from glotlab.errors import UserError, suggest
 
@@ -33,6 +33,8 @@ def format_of(path: Path, stated: str | None = None, otherwise: str | None = Non
     suffix = plain_suffix(path)
     if suffix in (".tsv", ".txt", ".conll", "") and bio.looks_like(path):
         return "bio"
+    if FORMAT_OF_SUFFIX.get(suffix) in ("text", "table") and pairs.looks_like(path):
+        return "pairs"
     if name := FORMAT_OF_SUFFIX.get(suffix, otherwise):
         return name
     raise UserError(f"{path}: cannot tell its format. Give --format: {', '.join(FORMATS)}.")
