@@ -64,6 +64,47 @@ def predict(
         print(line)
 
 
+@app.command()
+def score(
+    model: str,
+    pairs: Path,
+    scoring: Annotated[
+        str | None,
+        typer.Option(
+            help="For causal models whole_sentence (default) or target_word_given_prefix; for "
+            "masked ones masked_both_sides (default), masked_prefix_only or masked_piece."
+        ),
+    ] = None,
+    full_stop: Annotated[bool, typer.Option(help="Add one where a pair has none.")] = True,
+    vocabulary: Annotated[Path | None, typer.Option(help="A pickled LSTM's word list.")] = None,
+    lower_case: Annotated[bool, typer.Option("--lower-case", help="For a pickled LSTM.")] = False,
+    capitalise: Annotated[bool, typer.Option("--capitalise", help="For a pickled LSTM.")] = False,
+    device: Device = "auto",
+    precision: Precision = "auto",
+    as_json: AsJson = False,
+) -> None:
+    """Score a language model on minimal pairs. A tie is wrong.
+
+    MODEL is the folder of a trained LSTM, a causal or masked Hugging Face model (a name or a
+    folder), or a pickled LSTM with --vocabulary. PAIRS has two columns, the grammatical sentence
+    first, or is a file of CLAMS or BLiMP.
+    """
+    from glotlab.studies.syntax.command import score_file
+
+    summary = score_file(
+        model,
+        pairs,
+        scoring,
+        full_stop=full_stop,
+        device=device,
+        precision=precision,
+        word_list=vocabulary,
+        lower_case=lower_case,
+        capitalise=capitalise,
+    )
+    _print(summary, as_json)
+
+
 def _print(summary: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print(json.dumps(summary, ensure_ascii=False))

@@ -1,0 +1,135 @@
+"""The jobs of the syntax study."""
+
+from typing import Annotated, Literal
+
+from glotlab.cells.job import UNKEYED, Input, Job
+from glotlab.config.types import Section
+from glotlab.studies.syntax.settings import Reading, Training
+
+STUDY = "glotlab.studies.syntax"
+Precision = Literal["fp32", "bf16"] | None
+
+
+class Prepare(Job):
+    step = "syntax_prepare"
+    runner = f"{STUDY}.prepare"
+    stage = "check"
+
+    train: tuple[Input, ...]
+    dev: tuple[Input, ...]
+    dev_share: float | None  # of `train`, where there is no `dev`
+    reading: Reading
+    word_list: Input | None
+    commonest: int | None  # the size of the vocabulary, where there is no `word_list`
+
+
+class ReadPairs(Job):
+    """Gather one set of pairs into a table. With no files, it is the frequent-verb set."""
+
+    step = "syntax_pairs"
+    runner = f"{STUDY}.pair_sets"
+    stage = "check"
+
+    files: tuple[tuple[str | None, Input], ...]  # each with its construction, if it has just one
+    agreement: bool  # whether every pair must differ in exactly one word
+    sample: int | None
+
+
+class Survey(Job):
+    """Find where the slices lie, what they share, and which test words they hold."""
+
+    step = "syntax_survey"
+    runner = f"{STUDY}.survey"
+    stage = "check"
+
+    text: Input
+    words: tuple[int, ...]
+    starts: dict[str, str]  # by slice
+    pairs: dict[str, Input]
+
+
+class Train(Job):
+    step = "syntax_train"
+    runner = f"{STUDY}.train"
+
+    text: Input
+    words: int
+    start: str  # how far into the text the slice begins, as a fraction such as 2/5
+    width: int
+    training: Training
+    seed: int
+    precision: Precision
+
+
+class Score(Job):
+    """Test one LSTM of the grid on every set of pairs."""
+
+    step = "syntax_score"
+    runner = f"{STUDY}.evaluate"
+
+    recipe: Train
+    trained: Input
+    pairs: tuple[Input, ...]
+    full_stop: bool
+    run: Annotated[str, UNKEYED]  # the name of the run that asks
+    keep: Annotated[bool, UNKEYED]  # whether that run keeps the model
+
+
+class Compare(Job):
+    """Test a pretrained model on one set of pairs. A pickled LSTM comes with its `word_list`."""
+
+    step = "syntax_compare"
+    runner = f"{STUDY}.compare"
+
+    model: Input
+    name: Annotated[str, UNKEYED]
+    word_list: Input | None = None
+    lower_case: bool = False
+    capitalise: bool = False
+    pairs: Input
+    sample: int | None
+    full_stop: bool
+    masked_scoring: tuple[str, ...]
+    precision: Precision
+
+
+class Run(Section):
+    """One model's place in the design. A pretrained model has only its name."""
+
+    model: str
+    words: int | None = None
+    width: int | None = None
+    slice: str | None = None
+    seed: int | None = None
+    scored: dict[str, Input]  # by set of pairs
+    trained: Input | None = None
+    keep: bool = False
+
+
+class Collect(Job):
+    step = "collect"
+    runner = f"{STUDY}.collect"
+
+    survey: Input
+    pairs: dict[str, Input]
+    runs: tuple[Run, ...]
+    order: tuple[str, ...]  # of the sets of pairs, which a mapping's key would not hold
+
+
+class Analyse(Job):
+    step = "analyse"
+    runner = f"{STUDY}.analyse"
+
+    results: Input
+    scoring: str
+    extrapolation: tuple[int, int] | None
+    human: dict[str, dict[str, float]]
+
+
+class Present(Job):
+    step = "present"
+    runner = f"{STUDY}.present"
+
+    analysis: Input
+    scoring: str
+    bayes_unit: str

@@ -1,0 +1,69 @@
+"""Gather one set of minimal pairs into a table, with what the analysis needs to know of each."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from glotlab.data.formats import pairs as pair_files
+from glotlab.data.formats.pairs import Pair
+from glotlab.errors import UserError
+from glotlab.studies.syntax import stimuli
+from glotlab.studies.syntax.cell_tables import PAIR_SET
+from glotlab.studies.syntax.contrast import contrast
+
+if TYPE_CHECKING:
+    from glotlab.cells.workspace import Workspace
+    from glotlab.studies.syntax.jobs import ReadPairs
+
+UNNAMED = "pairs"  # the construction of pairs that name none
+
+
+def run(job: ReadPairs, workspace: Workspace) -> None:
+    rows = [_row(pair) | {"pair": index} for index, pair in enumerate(_pairs(job))]
+    constructions = defaultdict(list)
+    for row in rows:
+        constructions[row["construction"]].append(row)
+    for members in constructions.values():
+        for place, row in enumerate(sorted(members, key=_lot)):
+            row["draw"] = place
+    kept = [row for row in rows if row["draw"] < (job.sample or len(rows))]
+    PAIR_SET.write(workspace.folder, kept)
+    identical = sum(row["good"] == row["bad"] for row in kept)
+    workspace.facts.update(read=len(rows), items=len(kept), identical=identical)
+
+
+def _pairs(job: ReadPairs) -> Iterator[Pair]:
+    if not job.files:
+        yield from stimuli.frequent_verb_pairs()
+    for construction, file in job.files:
+        for pair in pair_files.read(file.path):
+            if job.agreement and contrast(pair.good, pair.bad) is None:
+                raise UserError(
+                    f"{file.path}:{pair.line}: the sentences of an agreement pair must differ in "
+                    f"exactly one word, but these are '{pair.good}' and '{pair.bad}'."
+                )
+            yield pair._replace(construction=construction or pair.construction)
+
+
+def _row(pair: Pair) -> dict[str, Any]:
+    """Where the subject or the verb is not known, words that vary as they do stand in."""
+    construction, found = pair.construction or UNNAMED, contrast(pair.good, pair.bad)
+    described = stimuli.describe(construction, found) if found else None
+    subject, number, attractor = described or (" ".join(pair.good.split()[:2]), None, None)
+    forms = found[1:] if found else set(pair.good.split()) ^ set(pair.bad.split())
+    return {
+        "construction": construction,
+        "good": pair.good,
+        "bad": pair.bad,
+        "subject": pair.subject or subject,
+        "verb": "/".join(sorted(forms)),
+        "number": pair.number or number,
+        "attractor": pair.attractor or attractor,
+    }
+
+
+def _lot(row: dict[str, Any]) -> bytes:
+    return hashlib.sha256(f"{row['good']}\n{row['bad']}".encode()).digest()
