@@ -19,6 +19,6 @@ syntax:
   words: [400, 2500]
   widths: [32]
   slices: 2
-  training: {epochs: 15, batch_size: 5, window: 15, learning_rate: 5}  # for so small a text
+  training: {epochs: 8, batch_size: 5, window: 15, learning_rate: 5}  # for so small a text
   pairs: [my-pairs]
   models: []  # such as [mbert], any causal or masked Hugging Face name, or a folder

@@ -8,7 +8,7 @@ from scipy import stats
 from glotlab.studies.syntax.analyse import Analysis
 from glotlab.studies.syntax.extrapolation import log10_words_needed
 from glotlab.studies.syntax.rules import BOTH_SIDES, WHOLE_SENTENCE
-from glotlab.studies.syntax.tables import EVERY_MODEL
+from glotlab.studies.syntax.tables import MEAN, POOLED
 
 PAIRS_OF_A_KIND = 1000
 
@@ -100,7 +100,8 @@ def test_the_headline_counts_where_pretrained_models_are_no_better():
     analysis = Analysis(pd.concat([frame, extra]), WHOLE_SENTENCE)
 
     found = rows(analysis.headline(80, 2)).set_index("model")["not_beaten"]
-    assert found.to_dict() == {"bert": 2, "gpt": 1, EVERY_MODEL: 1}
+    assert found.to_dict() == {"bert": 2, "gpt": 1, "bert or gpt": 1}
+    assert len(rows(analysis.headline(80, 2, other_lstms=["gpt"]))) == 2
     bert = rows(analysis.comparisons(80, 2)).query("model == 'bert'")
     assert bert["difference"].tolist() == pytest.approx([0.2, 0, -0.1, 0.1 / 3])
 

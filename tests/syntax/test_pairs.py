@@ -22,6 +22,7 @@ A, B, C, D = "the dog, I see, runs", "the dog, I see, run", "die Bären sind da"
 SAVED = {
     "plain.tsv": f"{A}\t{B}\n{C}\t{D}",
     "clams.txt": f"True\t{A}\nFalse\t{B}\nTrue\t{C}\nFalse\t{D}\n",
+    "label-last.tsv": f"{A}\tTrue\n{B}\tFalse\n{C}\tTrue\n{D}\tFalse\n",
     "labelled.csv": f'label,sentence\nTRUE,"{A}"\nFALSE,"{B}"\nTRUE,{C}\nFALSE,{D}\n',
     "windows.csv": f"\ufeffMy pairs;\r\n\r\nBad;Good\r\n{B};{A}\r\n;\r\n{D};{C} \r\n",
     "blimp.jsonl": "".join(
@@ -78,6 +79,8 @@ def test_other_files_are_not_taken_for_pairs(name, text, expected, tmp_path):
         ("a b\ta c\na d\t\n", r":2: this pair lacks"),
         ("a b\ta c\na d\ta e\ta f\n", r":2: expected 2 columns"),
         ("richtig\tfalsch\na b\ta c\n", r":1: this row looks like a header"),
+        ("bad\tconstruction\na b\tsimple\n", r":1: this row looks like a header"),
+        ("True\ta b\rFalse\ta c\r", r":1: its lines end in CR alone"),
         ("one sentence\nanother\n", r":1: expected two columns"),
         ("good\tbad\n", "no pairs"),
     ],

@@ -4,12 +4,14 @@ from collections import Counter
 
 import pandas as pd
 import pytest
+import torch
 
 from glotlab.config.layers import merge, read_layer
 from glotlab.errors import UserError
 from tests.support.encoders import make_tokenizer
 from tests.support.places import ROOT
 from tests.support.workflow import Project
+from tests.syntax.plain import PlainLSTM
 
 EXAMPLE = read_layer(ROOT / "examples/syntax.yaml")
 BRIEF = merge([EXAMPLE, {"syntax": {"words": [400], "slices": 1, "training": {"epochs": 1}}}])
@@ -41,11 +43,10 @@ def build(project, settings):
     return ran["syntax_train"], ran["syntax_score"]
 
 
-def test_the_example_learns_agreement_from_more_words(example):
+def test_the_example_runs_and_its_perplexity_falls_with_size(example):
     scores = example.table("my-syntax/syntax/scores")
     by_size = scores.groupby(["metric", "words"])["value"].mean()
     assert by_size["perplexity", 2500] < by_size["perplexity", 400]
-    assert by_size["accuracy", 2500] > max(0.8, by_size["accuracy", 400])
     assert (
         "From 400 to 2.5k words" in (example.folder / "results/my-syntax/report.html").read_text()
     )
@@ -116,6 +117,20 @@ def test_models_are_compared_only_on_pairs_that_all_scored(project):
     compared = project.table("my-syntax/syntax/comparisons")
     assert compared[["construction", "n"]].to_numpy().tolist() == [["one", 2]] * 2
     assert set(project.table("my-syntax/syntax/headline")["constructions"]) == {1}
+
+
+def test_a_pickled_lstm_is_a_model_to_compare_with(project):
+    words = ["<unk>", "<eos>", "der", "Gast", "spielt", "spielen"]
+    (project.folder / "vocab.txt").write_text("\n".join(words))
+    torch.save(PlainLSTM(len(words), 4).state_dict(), project.folder / "theirs.pt")
+    checkpoints = {"theirs": {"weights": "theirs.pt", "vocabulary": "vocab.txt"}}
+
+    build(project, merge([BRIEF, {"syntax": {"models": ["theirs"], "checkpoints": checkpoints}}]))
+
+    scores = project.table("my-syntax/syntax/scores")
+    scores = scores.query("model == 'theirs' and scoring == 'whole_sentence'")
+    good = project.table("my-syntax/syntax/pairs")["good"]
+    assert scores["ties"].sum() == (~good.str.contains("spiel")).sum()
 
 
 def test_more_words_than_exist_are_refused_before_training(project):

@@ -21,6 +21,7 @@ OPTIONAL_NAMES = {
     "number": ("number",),
     "attractor": ("attractor",),
 }
+LABELS = ("true", "false")
 ROWS_TO_JUDGE = 50
 
 
@@ -36,10 +37,12 @@ class Pair(NamedTuple):
 
 def read(path: Path) -> list[Pair]:
     rows = read_rows(path)
+    if len(rows) == 1 and "\r" in "".join(rows[0].cells):
+        raise UserError(f"{path}:1: its lines end in CR alone. Save it with LF or CRLF.")
     if (header := find_header(rows, GOOD_NAMES, BAD_NAMES)) is not None:
         pairs = _named(path, rows[header], rows[header + 1 :])
-    elif (first := _first_labelled(rows)) is not None:
-        pairs = _labelled(path, rows[first:])
+    elif labelled := _labelled_rows(rows):
+        pairs = _labelled(path, labelled)
     else:
         pairs = _two_columns(path, rows)
     if not pairs:
@@ -79,15 +82,23 @@ def _label(row: Row) -> str:
     return row.cells[0].strip().casefold()
 
 
-def _first_labelled(rows: list[Row]) -> int | None:
-    """Where the rows of `True` and `False` start, below any title or header."""
-    labelled = (at for at, row in enumerate(rows[:TITLE_ROWS]) if _label(row) in ("true", "false"))
-    return next((at for at in labelled if len(rows[at].cells) > 1), None)
+def _labelled_rows(rows: list[Row]) -> list[Row]:
+    """The rows from the first `True` or `False` on, with that column first. Or else none."""
+    for position, row in enumerate(rows[:TITLE_ROWS]):
+        if len(row.cells) > 1 and _label(row) in LABELS:
+            return rows[position:]
+        if len(row.cells) > 1 and _label(_swapped(row)) in LABELS:
+            return [_swapped(row) for row in rows[position:]]
+    return []
+
+
+def _swapped(row: Row) -> Row:
+    return Row(row.line, row.cells[:2][::-1] + row.cells[2:])
 
 
 def _labelled(path: Path, rows: list[Row]) -> list[Pair]:
     for position, row in enumerate(rows):
-        if _label(row) != (expected := "false" if position % 2 else "true"):
+        if _label(row) != (expected := LABELS[position % 2]):
             raise UserError(
                 f"{path}:{row.line}: expected a row that starts with '{expected.title()}'. Each "
                 "pair is a 'True' row and then a 'False' row."
@@ -109,7 +120,8 @@ def _two_columns(path: Path, rows: list[Row]) -> list[Pair]:
             "ungrammatical one. Below a title, they need the header 'good' and 'bad'."
         )
     others = pairs[1:ROWS_TO_JUDGE]
-    if others and not _alike(pairs[0]) and all(map(_alike, others)):
+    half_named = find_header(rows[:1], GOOD_NAMES + BAD_NAMES) is not None
+    if half_named or (others and not _alike(pairs[0]) and all(map(_alike, others))):
         raise UserError(
             f"{path}:{pairs[0].line}: this row looks like a header, but does not say which column "
             "is grammatical. Name the columns 'good' and 'bad'."
@@ -132,9 +144,9 @@ def looks_like(path: Path) -> bool:
         rows = read_rows(path)
     if find_header(rows, GOOD_NAMES, BAD_NAMES) is not None:
         return True
-    first = _first_labelled(rows)
-    rows = [row for row in rows[first or 0 : ROWS_TO_JUDGE] if len(row.cells) > 1]
-    if first is None:
+    labelled = _labelled_rows(rows[:ROWS_TO_JUDGE])
+    rows = [row for row in labelled or rows[:ROWS_TO_JUDGE] if len(row.cells) > 1]
+    if not labelled:
         pairs = [Pair(row.cells[0], row.cells[1]) for row in rows]
     else:
         pairs = [Pair(a.cells[1], b.cells[1]) for a, b in zip(rows[::2], rows[1::2], strict=False)]

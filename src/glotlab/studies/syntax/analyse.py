@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ import pandas as pd
 from glotlab.stats.bayes import bayes_t_test
 from glotlab.studies.syntax import extrapolation, rules, tables
 from glotlab.studies.syntax.resampling import REPLICATE, Estimates, Resampler, mean_of, summarise
-from glotlab.studies.syntax.tables import EVERY_MODEL, LSTM, MEAN, POOLED
+from glotlab.studies.syntax.tables import LSTM, MEAN, POOLED
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
@@ -32,7 +32,7 @@ BEYOND_ALL = 1e100  # stands in for infinity, between which and itself nothing c
 
 
 def run(job: Analyse, workspace: Workspace) -> None:
-    analyse(workspace.folder, job.scoring, job.extrapolation, job.human)
+    analyse(workspace.folder, job.scoring, job.extrapolation, job.human, job.other_lstms)
 
 
 def analyse(
@@ -40,6 +40,7 @@ def analyse(
     scoring: str = rules.WHOLE_SENTENCE,
     extrapolate: tuple[int, int] | None = None,
     human: Mapping[str, Mapping[str, float]] | None = None,
+    other_lstms: Collection[str] = (),
 ) -> None:
     """Read the collected tables in `folder`, and write the derived ones beside them."""
     best = best_cell(tables.TRAININGS.frame(folder))
@@ -53,7 +54,7 @@ def analyse(
             tables.BREAKDOWN: analysis.breakdown(),
             tables.BAYES_FACTORS: analysis.bayes_factors(scores),
             tables.COMPARISONS: analysis.comparisons(*best),
-            tables.HEADLINE: analysis.headline(*best),
+            tables.HEADLINE: analysis.headline(*best, other_lstms),
             tables.EXTRAPOLATION: analysis.needs(*extrapolate, goals) if extrapolate else (),
         }.items():
             rows[table] += [row | {"pairs": name} for row in found]
@@ -148,14 +149,18 @@ class Analysis:
                     "n": found.n[system.Index],
                 }
 
-    def headline(self, words: int, width: int) -> Iterator[Row]:
-        """In how many constructions a model fails to beat the LSTMs, and in how many all do."""
+    def headline(self, words: int, width: int, other_lstms: Collection[str] = ()) -> Iterator[Row]:
+        """In how many constructions a model fails to beat the LSTMs, and in how many all do.
+
+        `other_lstms`, such as GRNN, are counted only on their own.
+        """
         (cell,) = self._cells(words=words, width=width)
         teams = {(s.model, s.scoring): [s.Index] for s in self.pretrained.itertuples()}
+        rivals = self.pretrained[~self.pretrained["model"].isin(other_lstms)]
         for view, allowed in VIEWS.items():
-            members = self.pretrained[self.pretrained["scoring"].isin(allowed)]
+            members = rivals[rivals["scoring"].isin(allowed)]
             if members["model"].nunique() > 1:
-                teams[EVERY_MODEL, view] = list(members.index)
+                teams[" or ".join(members["model"].unique()), view] = list(members.index)
         constructions = [found for name, found in self.on_common.items() if name != MEAN]
         for (model, scoring), team in teams.items():
             leads = [c.draws[team].max(0) - c.draws[cell] for c in constructions if c.n[team].all()]

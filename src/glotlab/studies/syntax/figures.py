@@ -34,6 +34,7 @@ RULE_NAMES = {
 }
 GOAL_NAMES = {"human": "human accuracy (unverified)", "near_perfect": "99.99%"}
 DASHES = ("--", "-.", (0, (6, 1.5)), (0, (3, 1, 1, 1, 1, 1)))
+REFERENCE_COLOURS = (COLOURS[6], COLOURS[5], GREY)  # those that five widths leave free
 ACCURACY_LABEL = "accuracy (%)"
 FARTHEST = 40  # the base-10 logarithm of the words past which the extrapolation's axis is cut
 
@@ -49,6 +50,11 @@ def system_name(model: str, scoring: str) -> str:
 def short(words: float) -> str:
     size, suffix = next((s for s in [(1e9, "B"), (1e6, "M"), (1e3, "k")] if words >= s[0]), (1, ""))
     return f"{words / size:.4g}{suffix}"
+
+
+def _stacked(name: str) -> str:
+    """On two lines, to fit a column of the legend."""
+    return name.replace(", ", ",\n")
 
 
 def _styles(levels: pd.Series) -> dict[int, dict[str, Any]]:
@@ -83,13 +89,13 @@ def constructions(accuracy: pd.DataFrame, scoring: str, human: Mapping[str, floa
         for row in pretrained[pretrained["construction"] == name].itertuples():
             panel.axhline(
                 100 * row.value,
-                color=COLOURS[-2 - models.index(row.model) % 6],
+                color=REFERENCE_COLOURS[models.index(row.model) % len(REFERENCE_COLOURS)],
                 linestyle=DASHES[systems.index((row.model, row.scoring)) % len(DASHES)],
                 linewidth=1,
-                label=system_name(row.model, row.scoring),
+                label=_stacked(system_name(row.model, row.scoring)),
             )
         if name in human:
-            panel.axhline(100 * human[name], color=GREY, linestyle=":", label="human (unverified)")
+            panel.axhline(100 * human[name], color=GREY, linestyle=":", label="human\n(unverified)")
         panel.axhline(50, color="#dddddd", linewidth=0.8, zorder=0)
         log_ticks(panel, sizes)
         panel.set_xticks(sizes, map(short, sizes), size=8)
@@ -125,7 +131,7 @@ def perplexity(models: pd.DataFrame, curves: pd.DataFrame) -> Figure:
 def breakdown(rows: pd.DataFrame) -> Figure:
     """Accuracy by the subject's number and the attractor. `system` names each row's model."""
     conditions = list(dict.fromkeys(sorted(rows["condition"])))
-    figure, (axes,) = panels(1, size=(max(7.5, 1.2 * len(conditions)), 3.6))
+    figure, (axes,) = panels(1, size=(max(8.0, 1.2 * len(conditions)), 3.6))
     systems = rows.groupby("system", sort=False)
     for place, (name, part) in enumerate(systems):
         at = part["condition"].map(conditions.index) + 0.7 * ((place + 0.5) / len(systems) - 0.5)
@@ -134,7 +140,7 @@ def breakdown(rows: pd.DataFrame) -> Figure:
             "linestyle": "",
             "elinewidth": 0.8,
         }
-        axes.errorbar(at, 100 * part["value"], _errors(part), label=name, **look)
+        axes.errorbar(at, 100 * part["value"], _errors(part), label=_stacked(name), **look)
     axes.axhline(50, color="#dddddd", linewidth=0.8, zorder=0)
     axes.set_xticks(range(len(conditions)), conditions)
     axes.set(xlabel="subject and attractor", ylabel=ACCURACY_LABEL, ylim=(-2, 102))

@@ -124,6 +124,7 @@ class Analyse(Job):
     scoring: str
     extrapolation: tuple[int, int] | None
     human: dict[str, dict[str, float]]
+    other_lstms: tuple[str, ...]  # those pretrained models that are LSTMs themselves
 
 
 class Present(Job):

@@ -45,6 +45,7 @@ def plan(planner: Planner, settings: StudySettings) -> None:
         scoring=settings.scoring,
         extrapolation=_extrapolated_sizes(settings),
         human={name: human[name] for name in pairs if name in human},
+        other_lstms=tuple(name for name in settings.models if name in _checkpoints(settings)),
     )
     present = jobs.Present(
         analysis=planner.publish(analyse, "accuracy.parquet"),
@@ -141,11 +142,15 @@ def _grid(
         )
 
 
+def _checkpoints(settings: StudySettings) -> dict[str, Checkpoint]:
+    return {"grnn": GRNN} | settings.checkpoints
+
+
 def _pretrained(
     planner: Planner, settings: StudySettings, name: str, pairs: dict[str, Input]
 ) -> jobs.Run:
     model: dict
-    if checkpoint := ({"grnn": GRNN} | settings.checkpoints).get(name):
+    if checkpoint := _checkpoints(settings).get(name):
         credit = "Gulordava, Bojanowski, Grave, Linzen and Baroni 2018"
         terms = ("CC BY-NC 4.0", credit) if checkpoint.weights == GRNN.weights else ("", "")
         planner.credit(name, checkpoint.weights, *terms)

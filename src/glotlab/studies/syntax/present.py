@@ -10,10 +10,10 @@ import pandas as pd
 
 from glotlab.report.section import Section, Verdict, verdict_from
 from glotlab.studies.syntax import extrapolation, figures, published, tables
-from glotlab.studies.syntax.analyse import best_cell
+from glotlab.studies.syntax.analyse import VIEWS, best_cell
 from glotlab.studies.syntax.cell_tables import COVERAGE, OVERLAPS, SLICES
 from glotlab.studies.syntax.figures import RULE_NAMES, construction_name, short, system_name
-from glotlab.studies.syntax.tables import EVERY_MODEL, LSTM, MEAN, POOLED
+from glotlab.studies.syntax.tables import LSTM, MEAN, POOLED
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
@@ -112,11 +112,9 @@ class SetReport:
     def _find_headline(self) -> None:
         if self.headline.empty:
             return
-        together = self.headline[self.headline["model"] == EVERY_MODEL]
-        models = self.headline.loc[self.headline["model"] != EVERY_MODEL, "model"].unique()
+        together = self.headline[self.headline["scoring"].isin(VIEWS)]
         row = next((self.headline if together.empty else together).itertuples())
-        who = row.model if together.empty else " or ".join(models)
-        who += f" ({RULE_NAMES.get(row.scoring, row.scoring)})"
+        who = f"{row.model} ({RULE_NAMES.get(row.scoring, row.scoring)})"
         verdict: Verdict = "cannot tell"
         if self.like_the_paper:  # its claim is that they fail in most constructions
             verdict = verdict_from(
@@ -147,10 +145,10 @@ class SetReport:
         )
         projected = rows[rows["outcome"] == extrapolation.PROJECTED].sort_values("log10_words")
         if len(projected):
-            first = projected.iloc[0]
+            last = projected.iloc[-1]
             sentence += (
-                f" The nearest of the others ({construction_name(first.construction)}) needs "
-                f"{_words(first.log10_words)} words ({_words(first.low)} to {_words(first.high)})."
+                f" The farthest of the others ({construction_name(last.construction)}) needs "
+                f"{_words(last.log10_words)} words ({_words(last.low)} to {_words(last.high)})."
             )
         verdict: Verdict = "cannot tell"
         if self.like_the_paper and span == published.PROJECTED_FROM:

@@ -10,7 +10,6 @@ from glotlab.training.curve_table import CURVE_COLUMNS
 LSTM = "lstm"  # the `model` of the grid
 MEAN = "(mean)"  # the `construction` that averages all others
 POOLED = "(pooled)"  # the one that takes all their pairs together
-EVERY_MODEL = "(every model)"
 # Pairs that agree in all of these are of one kind, and the analysis does not tell them apart.
 KIND = ["construction", "subject", "verb", "number", "attractor", "common"]
 
