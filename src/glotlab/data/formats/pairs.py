@@ -112,8 +112,8 @@ def _labelled(path: Path, rows: list[Row]) -> list[Pair]:
 
 
 def _two_columns(path: Path, rows: list[Row]) -> list[Pair]:
-    numbered = ((row.line, *_cells(path, row, 2)) for row in rows)
-    pairs = [Pair(good, bad, line=line) for line, good, bad in numbered]
+    numbered = ((row.line, _cells(path, row, 2)) for row in rows)
+    pairs = [Pair(good, bad, line=line) for line, (good, bad) in numbered]
     if pairs and not pairs[0].bad:
         raise UserError(
             f"{path}:{pairs[0].line}: expected two columns, the grammatical sentence and then the "
