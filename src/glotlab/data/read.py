@@ -21,7 +21,9 @@ def run(job: Read, workspace: Workspace) -> None:
     names = ", ".join(str(file.path) for file in job.files)
     examples = [example for file in job.files for example in _read_file(job, file.path)]
     found = {label for example in examples for label in example.labels}
-    if renaming := job.labels or (job.polarity and _polarity_renaming(found)):
+    if job.labels and job.format == "bio":
+        examples = _rename_entities(examples, job.labels, names)
+    elif renaming := job.labels or (job.polarity and _polarity_renaming(found)):
         if missing := sorted(found - set(renaming)):
             raise UserError(f"{names}: the corpus's 'labels' do not say what {missing} mean.")
         examples = [e._replace(labels=[renaming[label] for label in e.labels]) for e in examples]
@@ -43,6 +45,22 @@ def _read_file(job: Read, path: Path) -> list[Example]:
         case "table":
             return table.read(path, **dict(job.columns or {}))
     raise UserError(f"{path}: labelled examples cannot be read from the format '{job.format}'.")
+
+
+def _rename_entities(
+    examples: list[Example], renaming: dict[str, str], names: str
+) -> list[Example]:
+    """`renaming` is of entity types. `O` removes a type, and those not named stay as they are."""
+    if tags := [name for pair in renaming.items() for name in pair if name[:2] in ("B-", "I-")]:
+        raise UserError(
+            f"{names}: 'labels' renames entity types, so write {tags[0][2:]} for {tags[0]}."
+        )
+
+    def renamed(tag: str) -> str:
+        kind = renaming.get(tag[2:], tag[2:])
+        return "O" if kind == "O" else tag[:2] + kind
+
+    return [e._replace(labels=[renamed(tag) for tag in e.labels]) for e in examples]
 
 
 def _polarity_renaming(labels: set[str]) -> dict[str, str] | None:
