@@ -1,0 +1,108 @@
+"""Train by one method, then test on the target language."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+
+from glotlab.cells.models import MODEL
+from glotlab.encoders.classifier import Classifier
+from glotlab.encoders.sequences import Sequences, read_windows
+from glotlab.encoders.subwords import Window
+from glotlab.encoders.trimming import trimmed
+from glotlab.errors import UserError
+from glotlab.studies.metaxl.cell_tables import PREDICTED, VECTORS
+from glotlab.studies.metaxl.learners import Data, make_learner
+from glotlab.studies.metaxl.scoring import by_item
+from glotlab.studies.metaxl.vectors import vector_sets
+from glotlab.training.curve_table import CURVE
+from glotlab.training.hardware import choose_hardware
+from glotlab.training.loop import train
+
+if TYPE_CHECKING:
+    from glotlab.cells.workspace import Workspace
+    from glotlab.studies.metaxl.jobs import Finetune
+
+log = logging.getLogger(__name__)
+
+
+def run(job: Finetune, workspace: Workspace) -> None:
+    hardware = choose_hardware(workspace.device, job.precision)
+    source = read_windows(job.source.path) if job.source else []
+    data = Data(source, read_windows(job.train.path), read_windows(job.dev.path))
+    test = read_windows(job.test.path)
+    labels = _labels(job, data, test)
+
+    torch.manual_seed(job.seed)
+    level = "word" if job.task == "ner" else "text"
+    classifier = Classifier.fresh(
+        job.encoder.path,
+        level,
+        labels,
+        hardware,
+        labelled_pieces="first",
+        max_length=job.max_length,
+    )
+    pieces = [np.concatenate([window.pieces for window in part]) for part in data if part]
+    # Decay moves the embeddings that the data never uses, so then all of them are trained.
+    with nullcontext() if job.training.weight_decay else trimmed(classifier.network, *pieces):
+        learner = make_learner(
+            job.method, classifier, data, job.training, job.rtn, job.steps_per_epoch, job.seed
+        )
+        outcome = train(learner, learner.steps, workspace.checkpoints)
+
+    CURVE.write(workspace.folder, outcome.curve)
+    _test(classifier, test, workspace)
+    sets = {}
+    if job.source_dev and job.vector_items:
+        held_out = read_windows(job.source_dev.path)
+        sets = vector_sets(classifier, learner.rtn, held_out, test, job.vector_items)
+    rows = [(name, row) for name, vectors in sets.items() for row in vectors.astype(np.float16)]
+    VECTORS.write(workspace.folder, [{"set": name, "vector": row} for name, row in rows])
+    if job.keep:
+        classifier.save(workspace.folder / MODEL, job.encoder.path)
+    workspace.facts.update(
+        hardware.facts(),
+        source_items=len({window.item for window in data.source}),
+        target_items=len({window.item for window in data.target}),
+        dev_items=len({window.item for window in data.dev}),
+        steps=outcome.steps,
+        best_step=outcome.best_step,
+        dev_f1=outcome.best["score"],
+    )
+
+
+def _test(classifier: Classifier, windows: Sequence[Window], workspace: Workspace) -> None:
+    data = Sequences.of(windows, "first")
+    columns = {
+        "item": np.unique(data.items),
+        "gold": by_item(data.labels, data.items),
+        "predicted": by_item(classifier.predict(data), data.items),
+    }
+    PREDICTED.write(workspace.folder, columns)
+
+
+def _labels(job: Finetune, data: Data, test: Sequence[Window]) -> list[str]:
+    """The head's labels, once it is clear that the splits and languages agree on them."""
+    source, target, dev, tested = (
+        {label for window in part for label in window.labels} for part in (*data, test)
+    )
+    name, advice = job.train.path.name, "Rename them with the corpus's 'labels'."
+    if len(target) < 2:
+        raise UserError(f"Every label in {name} is '{min(target)}', so there is nothing to learn.")
+    if job.task == "sentiment" and (unknown := (dev | tested) - target):
+        raise UserError(f"{name} lacks {sorted(unknown)[:8]}, which its dev or test has. {advice}")
+    if source and not (source & target) - {"O"}:
+        mismatch = (
+            f"The source has the labels {sorted(source)[:8]}, but {name} has "
+            f"{sorted(target)[:8]}. {advice}"
+        )
+        if job.task == "sentiment":
+            raise UserError(mismatch)
+        log.warning("%s", mismatch)  # other entity types can still teach where names are
+    return sorted(source | target)
