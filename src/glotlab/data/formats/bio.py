@@ -22,7 +22,6 @@ from glotlab.errors import UserError
 TAG = re.compile(r"O|[BIESLU]-\S+", re.IGNORECASE)
 LANGUAGE_PREFIX = re.compile(r"[a-z]{2,}(-[a-z]+)*:")  # WikiANN writes `qu:Lima`
 HEADER = re.compile(r"(word|token|form)s?\s(.*\s)?(ner|bio|(ner_)?tags?|labels?)\s*", re.IGNORECASE)
-QUOTED = re.compile(r'"([^"]|"")*"')
 WIKIANN_COLUMNS = {"tokens", "ner_tags", "langs", "spans"}
 WIKIANN_TAGS = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC")
 
@@ -55,15 +54,8 @@ def _fields(line: str) -> list[str]:
     """Where there are tabs, a word may hold spaces."""
     line = line.strip("\t ")
     if "\t" in line:
-        return [_unquoted(field.strip(" ")) for field in line.split("\t")]
+        return [field.strip(" ") for field in line.split("\t")]
     return [field for field in line.split(" ") if field]
-
-
-def _unquoted(field: str) -> str:
-    """Spreadsheets write the word `"` as four of them, and may quote any other cell."""
-    if len(field) > 2 and QUOTED.fullmatch(field):
-        return field[1:-1].replace('""', '"')
-    return field
 
 
 def _is_comment(line: str) -> bool:

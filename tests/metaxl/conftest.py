@@ -1,0 +1,13 @@
+import pytest
+
+
+@pytest.fixture(scope="session")
+def encoders(tmp_path_factory):
+    """Three layers deep, so that there is a middle one."""
+    from tests.support.encoders import save_encoder
+
+    folder = tmp_path_factory.mktemp("metaxl-encoders")
+    return {
+        kind: save_encoder(folder / kind, kind, num_hidden_layers=3)
+        for kind in ("bert", "xlm-roberta", "distilbert")
+    }

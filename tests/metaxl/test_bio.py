@@ -1,0 +1,135 @@
+import csv
+import gzip
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glotlab.data.formats import bio
+from glotlab.data.inspection import inspect
+from glotlab.errors import UserError
+from tests.support.places import CORPORA
+
+CLEAN = "Ada\tB-PER\nKing\tI-PER\nleft\tO\n\nLima\tB-LOC\n"
+EXPECTED = [(["Ada", "King", "left"], ["B-PER", "I-PER", "O"]), (["Lima"], ["B-LOC"])]
+WORDS = [words for words, _ in EXPECTED]
+
+
+def read(path, content=None, **options):
+    if content is not None:
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return [(example.words, example.labels) for example in bio.read(path, **options)]
+
+
+def parquet(folder, metadata=None, **columns):
+    pq.write_table(pa.table(columns, metadata=metadata), folder / "a.parquet")
+    return folder / "a.parquet"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.rstrip(),
+        CLEAN.replace("\t", "   "),
+        CLEAN.replace("\t", "\tNNP\tI-NP\t"),
+        "\n\n" + CLEAN.replace("\n\n", "\n\t\n \n"),
+        "-DOCSTART- -X- O\n\n# id = 1\n" + CLEAN,
+        "Token\tTag\n" + CLEAN,
+        CLEAN.replace("B-", "I-"),
+        CLEAN.replace("I-PER", "E-PER").replace("B-LOC", "S-LOC"),
+        CLEAN.replace("I-PER", "L-PER").replace("B-LOC", "U-LOC"),
+        CLEAN.replace("B-", "b-").replace("\tO", "\to"),
+        "qu:Ada\tB-PER\nqu:King\tI-PER\nqu:left\tO\n\nqu:Lima\tB-LOC\n",
+    ],
+)
+def test_ways_of_writing_one_file(tmp_path, content):
+    assert read(tmp_path / "a.txt", content) == EXPECTED
+
+
+def test_compressed(tmp_path):
+    assert read(tmp_path / "a.tsv.gz", gzip.compress(CLEAN.encode())) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        (["qu:Lima", "qu:9:15", "qu::"], ["Lima", "9:15", ":"]),
+        (["zh-min-nan:a", "zh-min-nan:b"], ["a", "b"]),
+        (["9:15", "re:x"], None),
+        (["re:x", "y"], None),
+        (["null", "nan", "NA", "#", "# 1"], None),
+        (['"', "Go", '"', "12 500", "a\u2028b", "\u00a0"], None),
+    ],
+)
+def test_words_stay_as_they_are_but_for_a_language_prefix(tmp_path, written, words):
+    content = "".join(f"{word}\tO\n" for word in written)
+    assert read(tmp_path / "a.bio", content) == [(words or written, ["O"] * len(written))]
+
+
+WORD = st.text(st.characters(categories=["L", "N", "P", "S"], exclude_characters=':"'), min_size=1)
+
+
+@given(st.lists(st.lists(WORD, min_size=1, max_size=4), max_size=4), st.sampled_from("\t "))
+def test_any_words_come_back(tmp_path_factory, sentences, separator):
+    content = "\n".join("".join(f"{w}{separator}B-X\n" for w in words) for words in sentences)
+    found = read(tmp_path_factory.getbasetemp() / "any.bio", content)
+    assert found == [(words, ["B-X"] * len(words)) for words in sentences]
+
+
+@pytest.mark.parametrize("row", ["Lima", "Lima\tLOC", "Lima\t5", "Lima,B-LOC", "\tB-LOC"])
+def test_a_bad_row_is_named(tmp_path, row):
+    with pytest.raises(UserError, match=r"a\.bio:3: expected a word"):
+        read(tmp_path / "a.bio", f"Ada\tB-PER\n\n{row}\n")
+
+
+def test_wikianns_parquet(tmp_path):
+    file = parquet(
+        tmp_path, tokens=WORDS, ner_tags=[[1, 2, 0], [5]], langs=[["qu"]] * 2, spans=[[""]] * 2
+    )
+    assert read(file) == EXPECTED
+    assert bio.looks_like(file)
+    assert inspect(file, "bio")["entities"] == 2
+
+
+def test_parquet_that_names_its_tags(tmp_path):
+    feature = {"feature": {"names": ["B-LOC", "B-PER", "I-PER", "O"], "_type": "ClassLabel"}}
+    metadata = {"huggingface": json.dumps({"info": {"features": {"ner_tags": feature}}})}
+    assert read(parquet(tmp_path, metadata, tokens=WORDS, ner_tags=[[1, 2, 3], [0]])) == EXPECTED
+    assert read(parquet(tmp_path, tokens=WORDS, ner_tags=[t for _, t in EXPECTED])) == EXPECTED
+    assert read(parquet(tmp_path, tokens=WORDS), tagged=False)[1] == (["Lima"], [""])
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"tokens": WORDS, "ner_tags": [[1, 2, 0], [5]]}, "does not say what the tag 1 means"),
+        ({"tokens": WORDS, "ner_tags": [["O"] * 3, []]}, "row 2: .* one tag for each word"),
+        ({"tokens": ["Ada King"], "ner_tags": [["O"]]}, "row 1: 'tokens' must be a list"),
+        ({"text": ["Ada"]}, "expected the columns"),
+    ],
+)
+def test_bad_parquet_is_explained(tmp_path, columns, message):
+    with pytest.raises(UserError, match=message):
+        read(parquet(tmp_path, **columns))
+
+
+def test_other_bytes_under_a_parquet_name(tmp_path):
+    with pytest.raises(UserError, match="not a Parquet file"):
+        read(tmp_path / "a.parquet", CLEAN)
+
+
+@pytest.mark.shared
+def test_counts_of_the_real_files():
+    with (CORPORA / "wikiann/COUNTS.tsv").open() as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    chosen = [row for row in rows if "targets" in row["path"] or "dev-zh" in row["path"]]
+    assert len(chosen) == 19
+    for row in chosen:
+        found = inspect(CORPORA / "wikiann" / row["path"])
+        expected = [int(row[name]) for name in ("sentences", "tokens", "entities")]
+        assert [found["items"], found["words"], found["entities"]] == expected
