@@ -34,6 +34,12 @@ def brief(encoder, *overlays, **ner):
     return merge([base, {"metaxl": {"ner": ner}}, *overlays])
 
 
+def run_cells(project, settings):
+    """Without the figures, which take longer than the training."""
+    with mock.patch("glotlab.studies.metaxl.present.run"):
+        project.run("metaxl", settings)
+
+
 def trainings(project, settings):
     cells = project.plan(settings).planner("metaxl").cells.values()
     return {cell.folder.name: cell.job for cell in cells if cell.rule == "metaxl_finetune"}
@@ -86,6 +92,7 @@ def test_the_example_gives_a_plain_model_that_predicts_as_scored(project, tiny_b
         },
     }
     project.run("metaxl", merge([read_layer(ROOT / "examples/metaxl.yaml"), small]))
+    assert "not the 1,400 asked for" in Path("results/my-ner/report.html").read_text()
     (model,) = Path("results/my-ner/metaxl/models").glob("ner-*-en-mine-metaxl-seed1")
 
     stock, loading = AutoModelForTokenClassification.from_pretrained(
@@ -111,7 +118,7 @@ def test_an_entity_beyond_the_window_counts(project, tiny_bert):
     Path("long.bio").write_text(long)
     corpus = {"format": "bio", **dict.fromkeys(["train", "dev", "test"], "long.bio")}
     corpora = {"corpora": {"long": corpus | {"labels": {"TOWN": "LOC"}}}, "keep_models": "none"}
-    project.run("metaxl", brief(tiny_bert, corpora, targets=["long"], max_length=10))
+    run_cells(project, brief(tiny_bert, corpora, targets=["long"], max_length=10))
     (row,) = project.table("mine/metaxl/predictions").itertuples()
     assert (len(row.predicted), row.gold[10], row.seen) == (12, "B-LOC", True)
     assert not list(Path("results").rglob("*.safetensors"))
@@ -129,12 +136,6 @@ def test_decay_reaches_the_embeddings_that_the_data_never_uses(project, tiny_ber
         (cell,) = trainings(project, settings)
         trained = unused_row(Path("results/store/metaxl_finetune", cell, "model"))
         assert torch.equal(trained, unused_row(tiny_bert)) == (decay == 0)
-
-
-def run_cells(project, settings):
-    """Without the figures, which take longer than the training."""
-    with mock.patch("glotlab.studies.metaxl.present.run"):
-        project.run("metaxl", settings)
 
 
 @pytest.mark.parametrize(
@@ -156,8 +157,10 @@ def test_only_the_affected_cells_are_new(project):
     def cells(*overlays, **ner):
         return trainings(project, brief("tiny", *overlays, methods=list(METHODS), **ner))
 
+    before = cells()
+
     def new(*overlays, **ner):
-        return [job for name, job in cells(*overlays, **ner).items() if name not in cells()]
+        return [job for name, job in cells(*overlays, **ner).items() if name not in before]
 
     assert {job.seed for job in new({"seeds": [1, 2]})} == {2}
     assert len(new(targets=["fus3", "agg2"])) == len(METHODS)
@@ -181,6 +184,13 @@ def test_the_paper_preset_has_every_experiment(project):
     }
 
 
+def test_the_users_corpus_comes_before_a_built_in_language(project):
+    write_sentences("own.bio", "fus3", 5)
+    corpora = {"corpora": {"qu": {"format": "bio", "file": "own.bio"}}}
+    sources = project.plan(brief("tiny", corpora, targets=["qu"])).planner("metaxl").sources
+    assert sources.keys() == {"qu", "ner-fus1"}
+
+
 def test_a_rehearsal_is_short_and_has_keys_of_its_own(project):
     real = trainings(project, {"preset": "small"})
     smoke = trainings(project, {"preset": "small", "smoke": True})
@@ -199,7 +209,7 @@ def test_a_rehearsal_is_short_and_has_keys_of_its_own(project):
         ),
         ({"targets": ["fus1"]}, "cannot be its own source"),
         ({"sources": ["related"]}, "'fus3' has no source"),
-        ({"targets": ["quu"]}, "no corpus 'ner-quu'.*Did you mean 'ner-qu'"),
+        ({"targets": ["quu"]}, "no corpus 'quu' or 'ner-quu'.*Did you mean 'qu'"),
         ({"targets": ["reviews-agg2"]}, "has format table, but metaxl.ner needs bio"),
         ({"targets": ["iso1"]}, "has no 'test' file"),
     ],

@@ -7,7 +7,7 @@ metaxl:
     targets: [fus3]
     methods: [target_only, joint, joint_rtn, frozen_rtn, metaxl, metaxl_identity]
     source_items: 500
-    training: {learning_rate: 3.0e-3, epochs: 3}
+    training: {learning_rate: 3.0e-3, epochs: 2}
     rtn: {bottleneck: 16, learning_rate: 1.0e-3}
     placements: [[0, last]]
     source_sizes: [100]
@@ -16,5 +16,5 @@ metaxl:
     targets: [fus3]
     methods: [joint, metaxl]
     source_items: 500
-    training: {learning_rate: 3.0e-3, epochs: 3}
+    training: {learning_rate: 3.0e-3, epochs: 2}
     rtn: {bottleneck: 16, learning_rate: 1.0e-3}

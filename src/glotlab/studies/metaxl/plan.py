@@ -10,7 +10,7 @@ from glotlab.cells.planner import Planner
 from glotlab.config.types import Split
 from glotlab.data.jobs import plan_file, plan_split
 from glotlab.encoders.jobs import Encoder, Tokenise, plan_encoder
-from glotlab.errors import UserError
+from glotlab.errors import UserError, suggest
 from glotlab.studies.metaxl import jobs
 from glotlab.studies.metaxl.methods import BASELINE, METHODS, MethodName
 from glotlab.studies.metaxl.settings import RELATED, StudySettings, Task, TaskSettings
@@ -162,9 +162,12 @@ class Grid:
     def _plan_examples(self, language: str, split: Split) -> Input:
         """A language is a corpus's name, with or without the task's prefix."""
         known = self.planner.catalog.corpora | self.planner.settings.corpora
-        name = CORPUS_PREFIX[self.task] + language
-        if name not in known and (language in known or len(language) > 3):
-            name = language
+        name = language if language in known else CORPUS_PREFIX[self.task] + language
+        if name not in known:
+            raise UserError(
+                f"metaxl.{self.task}: there is no corpus '{language}' or '{name}' in 'corpora'. "
+                + suggest(language, [key.removeprefix(CORPUS_PREFIX[self.task]) for key in known])
+            )
         corpus = self.planner.corpus(name)
         if self.task == "sentiment" and "split_index" in corpus.files:
             files = {

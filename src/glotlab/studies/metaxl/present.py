@@ -52,6 +52,7 @@ def run(job: Present, workspace: Workspace) -> None:
     )
     intervals, comparisons = tables.INTERVALS.frame(folder), tables.COMPARISONS.frame(folder)
     _findings(section, comparisons)
+    _short_sources(section, folder)
     _scores(section, intervals, comparisons)
     _unseen(section, folder, intervals, comparisons)
     _learning(section, folder)
@@ -97,6 +98,15 @@ def _findings(section: Section, comparisons: pd.DataFrame) -> None:
         )
     if rows.empty:
         section.finding("No comparison: 'methods' must hold both joint and metaxl.", "cannot tell")
+
+
+def _short_sources(section: Section, folder: Path) -> None:
+    runs = tables.TRAININGS.frame(folder, ["task", "source", "source_items", "source_size"])
+    for run in runs.query("0 < source_items < source_size").drop_duplicates().itertuples():
+        section.text(
+            f"The {run.task} source '{run.source}' has {run.source_items:,} training examples, not "
+            f"the {run.source_size:,} asked for. They were repeated for the same number of steps."
+        )
 
 
 def _scores(section: Section, intervals: pd.DataFrame, comparisons: pd.DataFrame) -> None:
