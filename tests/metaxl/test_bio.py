@@ -60,13 +60,14 @@ def test_compressed(tmp_path):
     [
         (["qu:Lima", "qu:9:15", "qu::"], ["Lima", "9:15", ":"]),
         (["zh-min-nan:a", "zh-min-nan:b"], ["a", "b"]),
+        (['""""', '","', '"1,5"', '"a"', '""'], ['"', ",", "1,5", '"a"', '""']),
         (["9:15", "re:x"], None),
         (["re:x", "y"], None),
         (["null", "nan", "NA", "#", "# 1"], None),
         (['"', "Go", '"', "12 500", "a\u2028b", "\u00a0"], None),
     ],
 )
-def test_words_stay_as_they_are_but_for_a_language_prefix(tmp_path, written, words):
+def test_words_lose_only_a_language_prefix_or_a_spreadsheets_quotes(tmp_path, written, words):
     content = "".join(f"{word}\tO\n" for word in written)
     assert read(tmp_path / "a.bio", content) == [(words or written, ["O"] * len(written))]
 
@@ -85,6 +86,11 @@ def test_any_words_come_back(tmp_path_factory, sentences, separator):
 def test_a_bad_row_is_named(tmp_path, row):
     with pytest.raises(UserError, match=r"a\.bio:3: expected a word"):
         read(tmp_path / "a.bio", f"Ada\tB-PER\n\n{row}\n")
+
+
+def test_bare_carriage_returns_are_refused(tmp_path):
+    with pytest.raises(UserError, match="bare CR"):
+        read(tmp_path / "a.bio", CLEAN.replace("\n", "\r"))
 
 
 def test_wikianns_parquet(tmp_path):

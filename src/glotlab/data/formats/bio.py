@@ -22,6 +22,7 @@ from glotlab.errors import UserError
 TAG = re.compile(r"O|[BIESLU]-\S+", re.IGNORECASE)
 LANGUAGE_PREFIX = re.compile(r"[a-z]{2,}(-[a-z]+)*:")  # WikiANN writes `qu:Lima`
 HEADER = re.compile(r"(word|token|form)s?\s(.*\s)?(ner|bio|(ner_)?tags?|labels?)\s*", re.IGNORECASE)
+QUOTED = re.compile(r'"([^",]*(?:,|"")(?:[^"]|"")*)"')  # how spreadsheets save `,` and `"`
 WIKIANN_COLUMNS = {"tokens", "ner_tags", "langs", "spans"}
 WIKIANN_TAGS = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC")
 
@@ -54,8 +55,13 @@ def _fields(line: str) -> list[str]:
     """Where there are tabs, a word may hold spaces."""
     line = line.strip("\t ")
     if "\t" in line:
-        return [field.strip(" ") for field in line.split("\t")]
+        return [_unquoted(field.strip(" ")) for field in line.split("\t")]
     return [field for field in line.split(" ") if field]
+
+
+def _unquoted(field: str) -> str:
+    quoted = QUOTED.fullmatch(field)
+    return quoted[1].replace('""', '"') if quoted else field
 
 
 def _is_comment(line: str) -> bool:
@@ -63,6 +69,8 @@ def _is_comment(line: str) -> bool:
 
 
 def _row(path: Path, number: int, line: str, tagged: bool) -> tuple[str, str]:
+    if "\r" in line:
+        raise UserError(f"{path}:{number}: lines end in a bare CR. Save the file with LF or CRLF.")
     fields = _fields(line)
     if not tagged:
         return fields[0], ""

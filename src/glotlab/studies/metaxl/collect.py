@@ -96,13 +96,9 @@ def _curve(run: Run, trainings: list[Row]) -> list[Row]:
     """One model's curve. Its summary is added to `trainings`."""
     factors, rows = _factors(run), CURVE.read(run.cell.path).to_pylist()
     summary = read_record(run.cell.path / "cell.json")
-    for metric, condense in [
-        ("rtn_moved", lambda values: values[-1]),
-        ("meta_gradient_norm", np.median),
-        ("rtn_decay_norm", np.median),
-    ]:
+    for metric in ("rtn_moved", "meta_gradient_norm", "rtn_decay_norm"):
         if values := [row["value"] for row in rows if row["metric"] == metric]:
-            summary[metric] = condense(values)
+            summary[metric] = values[-1] if metric == "rtn_moved" else np.median(values)
     trainings.append(factors | summary)
     return [factors | row for row in rows]
 

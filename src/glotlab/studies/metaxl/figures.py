@@ -89,8 +89,8 @@ def projections(points: pd.DataFrame) -> Figure:
     for panel, ((pair, method), rows) in zip(axes, models, strict=True):
         for (name, label), colour, marker in zip(SET_NAMES.items(), COLOURS, MARKERS, strict=False):
             if len(shown := rows[rows["set"] == name]):
-                look = {"color": colour, "marker": marker, "alpha": 0.55, "linewidths": 0}
-                panel.scatter(shown["first"], shown["second"], 12, label=label, **look)
+                x, y = shown["first"], shown["second"]
+                panel.plot(x, y, marker, color=colour, ms=3.5, mew=0, alpha=0.55, label=label)
         panel.set(title=f"{pair}, {method}", xlabel="component 1", ylabel="component 2")
     legend_below(figure, axes)
     return figure

@@ -39,10 +39,9 @@ def run(job: Finetune, workspace: Workspace) -> None:
     labels = _labels(job, data, test)
 
     torch.manual_seed(job.seed)
-    level = "word" if job.task == "ner" else "text"
     classifier = Classifier.fresh(
         job.encoder.path,
-        level,
+        "word" if job.task == "ner" else "text",
         labels,
         hardware,
         labelled_pieces="first",
