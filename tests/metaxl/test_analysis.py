@@ -100,6 +100,17 @@ def test_the_finding_follows_the_result(tmp_path, right, seeds, words, verdict):
     assert finding["verdict"] == verdict
 
 
+@pytest.mark.parametrize(("joint", "findings"), [(100, 1), (99, 0)])
+def test_a_classifier_with_one_answer_is_pointed_out(tmp_path, joint, findings):
+    rows = predictions("joint", range(joint)) + predictions("metaxl", range(50))
+    texts = [row | {"task": "sentiment", "predicted": row["predicted"][:1]} for row in rows]
+    tables.PREDICTIONS.write(tmp_path, texts)
+    section = Section(tmp_path, "", "", "")
+    present._constant_answers(section, tmp_path)
+    assert len(section.findings) == findings
+    assert all("1 of 2 models (joint)" in found["sentence"] for found in section.findings)
+
+
 def test_the_published_figures_stand_beside_ours(tmp_path):
     arm = {"variant": "encoder", "task": "sentiment", "model": "mbert", "source": "en"}
     arms = pd.DataFrame([arm | {"target": "te", "method": name} for name in ("metaxl", "joint")])

@@ -52,6 +52,7 @@ def run(job: Present, workspace: Workspace) -> None:
     )
     intervals, comparisons = tables.INTERVALS.frame(folder), tables.COMPARISONS.frame(folder)
     _findings(section, comparisons)
+    _constant_answers(section, folder)
     _short_sources(section, folder)
     _scores(section, intervals, comparisons)
     _unseen(section, folder, intervals, comparisons)
@@ -98,6 +99,18 @@ def _findings(section: Section, comparisons: pd.DataFrame) -> None:
         )
     if rows.empty:
         section.finding("No comparison: 'methods' must hold both joint and metaxl.", "cannot tell")
+
+
+def _constant_answers(section: Section, folder: Path) -> None:
+    """Calling every text positive earns an F1 that looks respectable."""
+    rows = tables.PREDICTIONS.frame(folder, variant="main", task="sentiment")
+    answers = rows.explode("predicted").groupby(tables.RUN)["predicted"].nunique()
+    if len(constant := answers[answers == 1]):
+        section.finding(
+            f"Sentiment: {len(constant)} of {len(answers)} models "
+            f"({', '.join(constant.index.unique('method'))}) give every test text the same label, "
+            "so their F1 shows no learning. Train for longer."
+        )
 
 
 def _short_sources(section: Section, folder: Path) -> None:
