@@ -271,7 +271,7 @@ def _representations(section: Section, folder: Path) -> None:
         if table["seeds"].max() == 1:
             table = table.drop(columns=["lowest", "highest"])
         caption = f"{title(task, model)}: cosine distances, as means over seeds."
-        formats = dict.fromkeys(["hausdorff", "lowest", "highest", "percentile"], ".3f")
+        formats = dict.fromkeys(["hausdorff", "lowest", "highest", "percentile"], ".4f")
         section.table(f"distances_{name}", table.reset_index(), caption, formats)
 
 
