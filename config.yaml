@@ -4,7 +4,7 @@
 preset: demo  # demo: generated languages, minutes. small: real data, hours. paper: a GPU cluster
 
 # name: mine               # results go to results/<name>/; by default the preset's name
-# studies: [typology]      # by default all
+# studies: [typology]      # of typology, metaxl, syntax and shift; by default all
 # seeds: [1, 2, 3]
 # device: auto             # auto, cpu, cuda or mps
 # precision: auto          # auto, fp32 or bf16

@@ -23,3 +23,17 @@ corpora:
     credit: arXiv abstracts of 2025 and 2026 and their authors; condensed matter stands in for classical physics
     file: ../shared/corpora/shift/arxiv/cs_ai.tsv.gz
   arxiv-physics: {<<: *arxiv, file: ../shared/corpora/shift/arxiv/cond_mat.tsv.gz}
+  ner-en: &source
+    format: bio
+    licence: none stated; the text is Wikipedia's, CC BY-SA
+    credit: WikiANN, Pan et al. 2017; split by Rahimi, Li and Cohn 2019
+    base: ../shared/corpora/wikiann/sources/
+    train: train-en.tsv.gz
+    dev: dev-en.tsv.gz
+  ner-qu: &target
+    <<: *source
+    base: ../shared/corpora/wikiann/targets/qu/
+    train: train.tsv
+    dev: dev.tsv
+    test: test.tsv
+  ner-gn: {<<: *target, base: ../shared/corpora/wikiann/targets/gn/}

@@ -20,7 +20,7 @@ from glotlab.errors import UserError, suggest
 from glotlab.files import write_text
 from glotlab.report.jobs import Report, plan_provenance
 
-STUDIES = ("typology", "shift")
+STUDIES = ("typology", "metaxl", "syntax", "shift")
 MOST_THREADS = 8  # batches of a few sentences gain little from more
 
 

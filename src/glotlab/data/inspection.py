@@ -32,7 +32,7 @@ def format_of(path: Path, stated: str | None = None, otherwise: str | None = Non
             raise UserError(f"There is no format '{stated}'. {suggest(stated, FORMATS)}")
         return stated.lower()
     suffix = plain_suffix(path)
-    if suffix in (".tsv", ".txt", ".conll", "") and bio.looks_like(path):
+    if suffix in (".tsv", ".txt", ".conll", ".parquet", "") and bio.looks_like(path):
         return "bio"
     if FORMAT_OF_SUFFIX.get(suffix) in ("text", "table") and pairs.looks_like(path):
         return "pairs"

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.encoders.jobs import Tokenise
 
+MOST_MEASURED = 50_000  # a larger split's subword statistics come from a sample
+
 
 def run(job: Tokenise, workspace: Workspace) -> None:
     examples = read_examples(job.examples.path)
@@ -33,5 +35,5 @@ def run(job: Tokenise, workspace: Workspace) -> None:
         items=len(examples),
         leaked=sum(leaked),
         kept=len(chosen),
-        **subwords.fragmentation(examples),
+        **subwords.fragmentation([examples[item] for item in order[:MOST_MEASURED]]),
     )

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from glotlab.data.lines import numbered_lines, plain_suffix
-from glotlab.data.rows import TITLE_ROWS, Row, column_index, find_header, read_rows
+from glotlab.data.rows import TITLE_ROWS, Row, column_index, find_header, read_rows, stream_rows
 from glotlab.errors import UserError
 
 GOOD_NAMES = ("sentence_good", "good", "good_sentence", "grammatical", "acceptable", "correct")
@@ -141,11 +141,11 @@ def looks_like(path: Path) -> bool:
         lines = islice(numbered_lines(path), ROWS_TO_JUDGE)
         rows = [Row(number, line.split("\t")) for number, line in lines if line.strip()]
     else:
-        rows = read_rows(path)
+        rows = list(islice(stream_rows(path), ROWS_TO_JUDGE))
     if find_header(rows, GOOD_NAMES, BAD_NAMES) is not None:
         return True
-    labelled = _labelled_rows(rows[:ROWS_TO_JUDGE])
-    rows = [row for row in labelled or rows[:ROWS_TO_JUDGE] if len(row.cells) > 1]
+    labelled = _labelled_rows(rows)
+    rows = [row for row in labelled or rows if len(row.cells) > 1]
     if not labelled:
         pairs = [Pair(row.cells[0], row.cells[1]) for row in rows]
     else:

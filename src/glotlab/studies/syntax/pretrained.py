@@ -16,6 +16,7 @@ import transformers
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from glotlab.encoders.export_tokenizer import RESERVED_POSITIONS
 from glotlab.errors import UserError
 from glotlab.studies.syntax.causal import CausalScorer, OutputLayer
 from glotlab.studies.syntax.contrast import contrast
@@ -26,7 +27,6 @@ from glotlab.studies.syntax.softmax import Softmax
 from glotlab.training.hardware import Hardware
 
 TOKENS_PER_BATCH = {"cpu": 1024, "cuda": 16384, "mps": 4096}
-RESERVED_POSITIONS = 2  # RoBERTa and its kin never use their first two
 
 
 def load_pretrained(
