@@ -89,7 +89,7 @@ def test_a_bad_row_is_named(tmp_path, row):
 
 
 def test_bare_carriage_returns_are_refused(tmp_path):
-    with pytest.raises(UserError, match="bare CR"):
+    with pytest.raises(UserError, match="CR alone"):
         read(tmp_path / "a.bio", CLEAN.replace("\n", "\r"))
 
 

@@ -80,7 +80,7 @@ def test_other_files_are_not_taken_for_pairs(name, text, expected, tmp_path):
         ("a b\ta c\na d\ta e\ta f\n", r":2: expected 2 columns"),
         ("richtig\tfalsch\na b\ta c\n", r":1: this row looks like a header"),
         ("bad\tconstruction\na b\tsimple\n", r":1: this row looks like a header"),
-        ("True\ta b\rFalse\ta c\r", r":1: its lines end in CR alone"),
+        ("True\ta b\rFalse\ta c\r", r":1: its lines end with CR alone"),
         ("one sentence\nanother\n", r":1: expected two columns"),
         ("good\tbad\n", "no pairs"),
     ],
