@@ -37,8 +37,6 @@ class Pair(NamedTuple):
 
 def read(path: Path) -> list[Pair]:
     rows = read_rows(path)
-    if len(rows) == 1 and "\r" in "".join(rows[0].cells):
-        raise UserError(f"{path}:1: its lines end in CR alone. Save it with LF or CRLF.")
     if (header := find_header(rows, GOOD_NAMES, BAD_NAMES)) is not None:
         pairs = _named(path, rows[header], rows[header + 1 :])
     elif labelled := _labelled_rows(rows):
