@@ -33,6 +33,8 @@ DEPARTURES = (
     "The intervals, the split by number and attractor, and the coverage are ours.",
 )
 WORDS_SHOWN = 12
+MODERATE_EVIDENCE = 3  # a Bayes factor
+MOST_DIGITS = 100  # a larger number of words says only that accuracy hardly moved
 
 
 def run(job: Present, workspace: Workspace) -> None:
@@ -106,7 +108,7 @@ class SetReport:
                     f"{step.end_accuracy:.1%}: {100 * step.difference:+.1f} points "
                     f"({100 * step.low:.1f} to {100 * step.high:.1f}). The Bayes factor is "
                     f"{_factor(step.bayes_factor)} (n = {step.observations} a side).",
-                    verdict_from(step.low, step.high) if claims_gain else _verdict_of_no_gain(step),
+                    _verdict_of_gain(step) if claims_gain else _verdict_of_no_gain(step),
                 )
 
     def _find_headline(self) -> None:
@@ -323,6 +325,12 @@ def _slices(section: Section, folder: Path) -> None:
     )
 
 
+def _verdict_of_gain(step: pd.Series) -> Verdict:
+    """An interval over a few models is too narrow to decide alone."""
+    is_clear = step.bayes_factor >= MODERATE_EVIDENCE
+    return verdict_from(step.low, step.high) if is_clear else "cannot tell"
+
+
 def _verdict_of_no_gain(step: Any) -> Verdict:
     return "contradicts" if step.low > 0 else "supports" if step.bayes_factor < 1 else "cannot tell"
 
@@ -346,5 +354,7 @@ def _factor(value: float) -> str:
 def _words(log10: float) -> str:
     if math.isinf(log10):
         return "never"
+    if log10 > MOST_DIGITS:
+        return f"over 1e{MOST_DIGITS}"
     mantissa, _, carry = f"{10 ** (log10 % 1):.1e}".partition("e")
     return f"{mantissa}e{int(log10) + int(carry)}"
