@@ -61,3 +61,8 @@ def recording(record: Path, workspace: Workspace) -> Iterator[None]:
 
 def read_record(record: Path) -> dict[str, Any]:
     return json.loads(record.read_bytes())
+
+
+def read_facts(cell: Path) -> dict[str, Any]:
+    """The record of the finished cell in this folder."""
+    return read_record(cell / RECORD)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from glotlab.cells.models import MODEL, link_models
-from glotlab.cells.workspace import read_record
+from glotlab.cells.workspace import read_facts
 from glotlab.data.examples import read_examples, recurs_in
 from glotlab.stats.classification import accuracy, macro_f1
 from glotlab.studies.metaxl import tables
@@ -95,7 +95,7 @@ def _scores(task: str, rows: list[Row]) -> Iterator[Row]:
 def _curve(run: Run, trainings: list[Row]) -> list[Row]:
     """One model's curve. Its summary is added to `trainings`."""
     factors, rows = _factors(run), CURVE.read(run.cell.path).to_pylist()
-    summary = read_record(run.cell.path / "cell.json")
+    summary = read_facts(run.cell.path)
     for metric in ("rtn_moved", "meta_gradient_norm", "rtn_decay_norm"):
         if values := [row["value"] for row in rows if row["metric"] == metric]:
             summary[metric] = values[-1] if metric == "rtn_moved" else np.median(values)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from glotlab.cells.workspace import read_record
+from glotlab.cells.workspace import read_facts
 from glotlab.data.formats.vectors import write_binary
 from glotlab.studies.shift import cell_tables as cells
 from glotlab.studies.shift import tables
@@ -87,15 +87,15 @@ def _scores(dataset: Planned, run: Run, targets: pd.DataFrame) -> Iterator[Row]:
 
 def _summary(dataset: Planned, main_landmarks: str) -> Row:
     first = dataset.runs[0]
-    sizes = [_facts(cell).get("words") for cell in dataset.corpora] or [None, None]
-    spaces = [_facts(cell) for run in dataset.runs for cell in (run.job.a, run.job.b)]
+    sizes = [read_facts(cell.path).get("words") for cell in dataset.corpora] or [None, None]
+    spaces = [read_facts(cell.path) for run in dataset.runs for cell in (run.job.a, run.job.b)]
     return {
         "dataset": dataset.name,
         "side_a": dataset.sides[0],
         "side_b": dataset.sides[1],
         "words_a": sizes[0],
         "words_b": sizes[1],
-        "shared_words": _facts(first.cell)["shared_words"],
+        "shared_words": read_facts(first.cell.path)["shared_words"],
         "seeds": len(dataset.runs),
         "repeatable": all(facts.get("repeatable", True) for facts in spaces),
         "planted": dataset.description is None,
@@ -104,11 +104,6 @@ def _summary(dataset: Planned, main_landmarks: str) -> Row:
         "false_alarms": first.job.false_alarms,
         "published": dataset.published,
     }
-
-
-def _facts(cell: Input) -> dict[str, Any]:
-    assert cell.record
-    return read_record(cell.record)
 
 
 def _export_models(folder: Path, job: Collect) -> None:

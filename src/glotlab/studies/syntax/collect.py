@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from glotlab.cells.models import link_models
-from glotlab.cells.workspace import read_record
+from glotlab.cells.workspace import read_facts
 from glotlab.studies.syntax import tables
 from glotlab.studies.syntax.cell_tables import COVERAGE, MARGINS, OVERLAPS, PAIR_SET, SLICES
 from glotlab.studies.syntax.tables import KIND
@@ -36,7 +36,7 @@ def run(job: Collect, workspace: Workspace) -> None:
     tables.TALLIES.write_parts(folder, tallies)
 
     trained = [(run, run.trained.path) for run in job.runs if run.trained]
-    trainings = [_factors(run) | read_record(cell / "cell.json") for run, cell in trained]
+    trainings = [_factors(run) | read_facts(cell) for run, cell in trained]
     tables.TRAININGS.write(folder, trainings)
     tables.CURVES.write_parts(
         folder, (CURVE.frame(cell).assign(**_factors(run)) for run, cell in trained)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import product
 from typing import TYPE_CHECKING
 
-from glotlab.cells.workspace import RECORD, read_record
+from glotlab.cells.workspace import read_facts
 from glotlab.errors import UserError
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ LEAST_KNOWN_SHARE = {"pos": 0.5, "sentiment": 1.0}
 
 def run(job: CheckLabels, workspace: Workspace) -> None:
     learnt, asked = (
-        {language: read_record(cell.path / RECORD)["labels"] for language, cell in cells.items()}
+        {language: read_facts(cell.path)["labels"] for language, cell in cells.items()}
         for cells in (job.trains, job.tests)
     )
     for (source, known), (target, counts) in product(learnt.items(), asked.items()):

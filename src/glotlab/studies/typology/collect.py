@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from glotlab.cells.models import link_models
-from glotlab.cells.workspace import RECORD, read_record
+from glotlab.cells.workspace import read_facts, read_record
 from glotlab.data.examples import read_examples, recurs_in
 from glotlab.encoders.sequences import read_windows
 from glotlab.stats.classification import accuracy, macro_f1
@@ -22,7 +22,6 @@ from glotlab.studies.typology.design import write_design
 from glotlab.training.curve_table import CURVE
 
 if TYPE_CHECKING:
-    from glotlab.cells.job import Input
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.typology.jobs import Collect, Prepared, Run
 
@@ -66,7 +65,7 @@ def _factors(run: Run) -> Row:
 def _model_link(run: Run) -> tuple[str, Path, bool]:
     name = f"{run.task}-{run.model}-{run.source}-seed{run.seed}"
     name += "" if run.variant == "main" else f"-{run.variant}"
-    return name, Path(_facts(run.evaluation)["home"]), run.keep
+    return name, Path(read_facts(run.evaluation.path)["home"]), run.keep
 
 
 def _with(table: pa.Table, constants: Row) -> pa.Table:
@@ -75,14 +74,10 @@ def _with(table: pa.Table, constants: Row) -> pa.Table:
     return table
 
 
-def _facts(cell: Input) -> Row:
-    return read_record(cell.path / RECORD)
-
-
 def _predictions(run: Run, scores: list[Row]) -> pa.Table:
     """One model's predictions on all its targets. Their scores are added to `scores`."""
     parts = []
-    for position, target in enumerate(_facts(run.evaluation)["targets"]):
+    for position, target in enumerate(read_facts(run.evaluation.path)["targets"]):
         table = PREDICTED.read(run.evaluation.path / str(position))
         gold, predicted = (
             pc.list_flatten(table[name]).to_numpy() for name in ("gold", "predicted")
@@ -114,8 +109,8 @@ def _baselines(data: Prepared) -> list[Row]:
 def _covariates(data: Prepared) -> Row:
     row: Row = {"task": data.task, "model": data.model, "language": data.language}
     for split, cell in data.tokens.items():
-        row |= {f"{split}_{name}": value for name, value in _facts(cell).items()}
-    counts = _facts(data.examples.get("train", data.examples["test"]))["labels"]
+        row |= {f"{split}_{name}": value for name, value in read_facts(cell.path).items()}
+    counts = read_facts(data.examples.get("train", data.examples["test"]).path)["labels"]
     if set(counts) <= {"negative", "positive"}:
         row["positive_share"] = counts.get("positive", 0) / sum(counts.values())
     return row

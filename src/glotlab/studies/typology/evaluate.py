@@ -18,7 +18,7 @@ import pyarrow as pa
 from glotlab.cells.contents import content_hash
 from glotlab.cells.job import Input, digest
 from glotlab.cells.models import MODEL, settle
-from glotlab.cells.workspace import RECORD, building, read_record, recording
+from glotlab.cells.workspace import RECORD, building, read_facts, recording
 from glotlab.encoders.sequences import WINDOWS, Sequences, read_windows
 from glotlab.studies.typology.cell_tables import PREDICTED, TRAINING
 from glotlab.training.curve_table import CURVE
@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 def run(job: Evaluate, workspace: Workspace) -> None:
     recipe = job.recipe
     if job.goal_from:
-        goal = min(read_record(cell.path / RECORD)["dev_score"] for cell in job.goal_from)
+        goal = min(read_facts(cell.path)["dev_score"] for cell in job.goal_from)
         recipe = recipe.model_copy(update={"goal": goal})
     home = job.trained.path if job.trained else _variant_home(recipe, workspace)
     kept = {
@@ -67,7 +67,7 @@ def _variant_home(recipe: Finetune, workspace: Workspace) -> Path:
     home = workspace.folder.parent / ".trained" / recipe.key()
     contents = [_content(recipe.train), _content(recipe.dev), content_hash(recipe.encoder.path)]
     made_from = digest([*contents, workspace.code])
-    if (home / RECORD).exists() and read_record(home / RECORD)["made_from"] != made_from:
+    if (home / RECORD).exists() and read_facts(home)["made_from"] != made_from:
         shutil.rmtree(home)
     workspace.facts["made_from"] = made_from
     return home
