@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PEERS := .venv-peers/.installed
 
-.PHONY: run test lint format install
+.PHONY: run test bench lint format install
 
 run: $(INSTALLED)  ## Run what config.yaml says: as shipped, the demo
 	$(BIN)/snakemake --cores all --quiet rules host reason
@@ -10,6 +11,9 @@ run: $(INSTALLED)  ## Run what config.yaml says: as shipped, the demo
 
 test: $(INSTALLED)  ## PYTEST_ARGS=--hub adds the tests that download real models
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(PYTEST_ARGS)
+
+bench: $(INSTALLED) $(PEERS)  ## BENCH=name runs one; BENCH_ARGS=--help lists the options
+	$(BIN)/python -m benchmarks $(BENCH) $(BENCH_ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -29,4 +33,10 @@ install: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# Outside packages that the benchmarks compare with, apart from glotlab's own dependencies.
+$(PEERS): benchmarks/peers.txt
+	test -x .venv-peers/bin/pip || $(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet --requirement benchmarks/peers.txt
 	touch $@

@@ -1,0 +1,59 @@
+"""Time a case: ours and each baseline take turns, and their results are compared."""
+
+import math
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from benchmarks.case import Case, Conditions
+from benchmarks.worker import Round, Worker
+
+PEERS_PYTHON = Path(".venv-peers/bin/python")
+
+
+def compare(
+    case: Case, conditions: Conditions, rounds: int, clock: str, peak_flops: float
+) -> Iterator[dict[str, Any]]:
+    """A row for each baseline."""
+    sides = [(case.ours, sys.executable)] + [
+        (baseline.side, str(PEERS_PYTHON) if baseline.peer else sys.executable)
+        for baseline in case.baselines
+    ]
+    with ExitStack() as stack:
+        workers, warm_ups = [], []
+        for side, python in sides:
+            workers.append(stack.enter_context(Worker(side, conditions, python)))
+            warm_ups.append(workers[-1].round())
+        ours, *others = zip(
+            *([worker.round() for worker in workers] for _ in range(rounds)), strict=True
+        )
+
+    seconds = median(getattr(turn, clock) for turn in ours)
+    for baseline, theirs, warm_up in zip(case.baselines, others, warm_ups[1:], strict=True):
+        ratios = [getattr(b, clock) / getattr(a, clock) for a, b in zip(ours, theirs, strict=True)]
+        gap = None if baseline.tolerance is None else difference(warm_ups[0], warm_up)
+        yield {
+            "case": case.name,
+            "baseline": baseline.name,
+            "speedup": median(ratios),
+            "lowest": min(ratios),
+            "highest": max(ratios),
+            "target": baseline.target,
+            "seconds": seconds,
+            "baseline_seconds": median(getattr(turn, clock) for turn in theirs),
+            "peak_mb": ours[-1].peak_mb,
+            "baseline_peak_mb": theirs[-1].peak_mb,
+            "share_of_peak": ours[0].flops and ours[0].flops / seconds / peak_flops,
+            "difference": gap,
+            "same_result": None if gap is None else gap <= (baseline.tolerance or 0),
+        }
+
+
+def difference(ours: Round, theirs: Round) -> float:
+    """The distance between two results, as a share of the baseline's length."""
+    if len(ours.results) != len(theirs.results) or not any(theirs.results):
+        return math.inf
+    return math.dist(ours.results, theirs.results) / math.hypot(*theirs.results)

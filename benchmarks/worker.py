@@ -1,0 +1,72 @@
+"""One side of a comparison, in a process of its own that waits between its rounds."""
+
+import os
+import resource
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from typing import Self
+
+from benchmarks.case import Conditions, Side
+
+
+@dataclass(frozen=True)
+class Round:
+    seconds: float
+    cpu_seconds: float
+    results: list[float]
+    flops: float | None
+    peak_mb: float  # so far: of the GPU if there is one, else of the process
+
+
+class Worker:
+    def __init__(self, side: Side, conditions: Conditions, python: str = sys.executable) -> None:
+        self._pipe, far_end = Pipe()
+        threads = {f"{name}_NUM_THREADS": str(conditions.threads) for name in _THREADED}
+        self._process = subprocess.Popen(
+            [python, "-c", f"from benchmarks.worker import serve; serve({far_end.fileno()})"],
+            pass_fds=[far_end.fileno()],
+            env=os.environ | threads,
+            stdout=subprocess.DEVNULL,
+        )
+        far_end.close()
+        self._pipe.send((side, conditions))
+
+    def round(self) -> Round:
+        try:
+            self._pipe.send("go")
+            return self._pipe.recv()
+        except (EOFError, ConnectionError):
+            raise SystemExit("A side of the comparison failed, as shown above.") from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.kill()
+        self._process.wait()
+
+
+_THREADED = ("OMP", "MKL", "OPENBLAS", "RAYON")
+
+
+def serve(descriptor: int) -> None:
+    pipe = Connection(descriptor)
+    side, conditions = pipe.recv()
+    work = side(conditions)
+    while pipe.recv():
+        started, cpu_started = time.perf_counter(), time.process_time()
+        results = [float(value) for value in work.run()]  # reading them waits for a GPU
+        seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
+        pipe.send(Round(seconds, cpu_seconds, results, work.flops, _peak_mb()))
+
+
+def _peak_mb() -> float:
+    torch = sys.modules.get("torch")
+    if torch and torch.cuda.is_initialized():
+        return torch.cuda.max_memory_allocated() / 2**20
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
