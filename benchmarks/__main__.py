@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from benchmarks.case import Conditions
-from benchmarks.compare import compare
+from benchmarks.compare import compare, mean_of
 from benchmarks.matrix_rate import peak_flops
 from glotlab.config.settings import RESULTS
 from glotlab.tables import FLAG, INTEGER, REAL, TEXT, Table
@@ -64,11 +64,14 @@ def main(
     shared = vars(conditions) | {"clock": clock, "rounds": rounds}
     agreed = True
     for name in names or NAMES:
-        for each in import_module(f"benchmarks.{name}").cases(conditions):
-            if case in each.name:
-                for row in compare(each, conditions, rounds, clock, rate):
-                    _record(shared | row | {"benchmark": name})
-                    agreed &= row["same_result"] is not False
+        module, rows = import_module(f"benchmarks.{name}"), []
+        for each in module.cases(conditions):
+            for row in compare(each, conditions, rounds, clock, rate) if case in each.name else ():
+                rows.append(shared | row | {"benchmark": name})
+                _record(rows[-1])
+        if not case and (target := getattr(module, "MEAN_TARGET", None)):
+            _record(mean_of(rows) | {"target": target})
+        agreed &= all(row["same_result"] is not False for row in rows)
     if not agreed:
         sys.exit("Some results differ from the baseline's, so their speed-ups mean nothing.")
 

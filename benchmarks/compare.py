@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, median
 from typing import Any
 
 from benchmarks.case import Case, Conditions
@@ -50,6 +50,15 @@ def compare(
             "difference": gap,
             "same_result": None if gap is None else gap <= (baseline.tolerance or 0),
         }
+
+
+def mean_of(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    """One row for all the cases of a benchmark."""
+    ratios = ("speedup", "lowest", "highest", "share_of_peak")
+    costs = ("seconds", "baseline_seconds", "peak_mb", "baseline_peak_mb")
+    means = {name: geometric_mean(row[name] for row in rows) for name in ratios + costs}
+    same = all(row["same_result"] for row in rows)
+    return rows[0] | means | {"case": "geometric mean", "difference": None, "same_result": same}
 
 
 def difference(ours: Round, theirs: Round) -> float:

@@ -45,20 +45,19 @@ class Plan:
         self.settings = settings
         self.cells: dict[Path, Cell] = {}
         self.published: list[Cell] = []
-        self._studies: dict[str, Planner | UserError] = {}
+        self.planners: dict[str, Planner] = {}
         catalog = validate(Catalog, read_shipped("catalog"))
         for study in STUDIES:
-            planner = Planner(study, settings, catalog)
+            planner = self.planners[study] = Planner(study, settings, catalog)
             module = import_module(f"glotlab.studies.{study}.plan")
             try:
                 module.plan(planner, getattr(settings, study))
             except UserError as error:
-                self._studies[study] = error
-                continue
-            plan_provenance(planner)
-            self._studies[study] = planner
+                planner.problems.append(str(error))
             self.cells |= planner.cells
-            self.published += planner.published
+            if not planner.problems:
+                plan_provenance(planner)
+                self.published += planner.published
         sections = {
             cell.folder.name: cell.record for cell in self.published if cell.job.step == "present"
         }
@@ -78,15 +77,18 @@ class Plan:
         if not named or "all" in targets:
             named |= set(self.settings.studies)
         try:
-            return [self.planner(study) for study in sorted(named, key=STUDIES.index)]
+            return self._sound(sorted(named, key=STUDIES.index))
         except UserError as error:
             _refuse(error)
 
     def planner(self, study: str) -> Planner:
-        planned = self._studies[study]
-        if isinstance(planned, UserError):
-            raise planned
-        return planned
+        return self._sound([study])[0]
+
+    def _sound(self, studies: Iterable[str]) -> list[Planner]:
+        planners = [self.planners[study] for study in studies]
+        if problems := [problem for planner in planners for problem in planner.problems]:
+            raise UserError("\n".join(dict.fromkeys(problems)))
+        return planners
 
     def inputs(self, cell: Cell, targets: Iterable[str] = ()) -> list[Path]:
         if cell is self.report:

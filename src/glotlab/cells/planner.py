@@ -44,6 +44,7 @@ class Planner:
         self.cells: dict[Path, Cell] = {}  # by record
         self.published: list[Cell] = []
         self.sources: dict[str, Source] = {}
+        self.problems: list[str] = []  # noted, not raised, so that one run shows them all
         self._folders: dict[str, dict[str, str]] = {}  # step -> key -> folder name
 
     def add(self, job: Job, *label: object) -> Input:
