@@ -22,6 +22,6 @@ def prepared(conditions: Conditions, add_jobs: Callable[[Planner], Input]) -> Pa
     for cell in planner.cells.values():
         if not cell.record.exists():
             order = plan.order(cell, write=True)
-            command = [sys.executable, "-m", "glotlab.cells", order, "1", plan.log(cell)]
+            command = [sys.executable, "-m", "glotlab.cells", order, "1", cell.log]
             subprocess.run(command, check=True)
     return result.path

@@ -1,27 +1,30 @@
-"""From settings to jobs: all that the Snakefile asks of the package. Imports nothing heavy."""
+"""From settings to jobs: all that the rules ask of the package. Imports nothing heavy."""
 
 import sys
 from collections.abc import Iterable, Mapping
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NoReturn
 
 from pydantic import create_model
 
 from glotlab.cells.fingerprint import fingerprint
+from glotlab.cells.machine import Machine
+from glotlab.cells.needs import Needs, needs
 from glotlab.cells.order import Order
-from glotlab.cells.planner import Cell, Planner
-from glotlab.cells.workspace import RECORD
+from glotlab.cells.partial import experiments, matches
+from glotlab.cells.planner import Cell, NothingToReportError, Planner
 from glotlab.config.corpora import Catalog
-from glotlab.config.layers import over_preset, read_layer, read_shipped
-from glotlab.config.settings import STORE, Settings
+from glotlab.config.layers import over_preset, read_shipped
+from glotlab.config.settings import Settings
 from glotlab.config.validation import validate
 from glotlab.errors import UserError, suggest
 from glotlab.files import write_text
-from glotlab.report.jobs import Report, plan_provenance
+from glotlab.report.jobs import plan_provenance, report_job
 
 STUDIES = ("typology", "metaxl", "syntax", "shift")
-MOST_THREADS = 8  # batches of a few sentences gain little from more
+ONE_CORE = Machine()
 
 
 def load_settings(*overlays: Mapping[str, Any]) -> Settings:
@@ -41,35 +44,46 @@ def load_settings(*overlays: Mapping[str, Any]) -> Settings:
 class Plan:
     """Every job of every study. A study that cannot be planned fails only when it is asked for."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, machine: Machine = ONE_CORE) -> None:
+        self.settings, self.machine = settings, machine
+        self.threads = settings.threads or machine.training_threads
         self.cells: dict[Path, Cell] = {}
         self.published: list[Cell] = []
         self.planners: dict[str, Planner] = {}
+        self._absent: dict[str, str] = {}
         catalog = validate(Catalog, read_shipped("catalog"))
         for study in STUDIES:
-            planner = self.planners[study] = Planner(study, settings, catalog)
-            module = import_module(f"glotlab.studies.{study}.plan")
-            try:
-                module.plan(planner, getattr(settings, study))
-            except UserError as error:
-                planner.problems.append(str(error))
-            self.cells |= planner.cells
-            if not planner.problems:
-                plan_provenance(planner)
-                self.published += planner.published
+            self._add(Planner(study, settings, catalog))
+        self._by_name = {cell.folder.name: cell for cell in self.cells.values()}
         sections = {
             cell.folder.name: cell.record for cell in self.published if cell.job.step == "present"
         }
-        job = Report(settings=settings.model_dump(mode="json"), studies=STUDIES, current=sections)
+        job = report_job(settings, STUDIES, sections, self._absent)
         record = settings.folder / ".steps" / job.step / f"{job.key()}.json"
         self.report = Cell(job, settings.folder, record, settings.folder / "report.html")
 
+    def _add(self, planner: Planner) -> None:
+        study, package = planner.study, f"glotlab.studies.{planner.study}"
+        self.planners[study] = planner
+        if find_spec(f"{package}.needs"):  # importing it registers the study's heavy jobs
+            import_module(f"{package}.needs")
+        try:
+            import_module(f"{package}.plan").plan(planner, getattr(self.settings, study))
+        except UserError as error:
+            planner.problems.append(str(error))
+        except NothingToReportError as reason:
+            if study in self.settings.studies:
+                self._absent[study] = str(reason)
+        self.cells |= planner.cells
+        if planner.published and not planner.problems:
+            if self.settings.results_from != "tables":
+                plan_provenance(planner)
+            self.published += planner.published
+
     def cell(self, wildcards: Any) -> Cell:
-        record = STORE / wildcards.step / wildcards.cell / RECORD
-        if record not in self.cells:
-            _refuse(UserError(f"{record.parent} is not a cell of the present settings."))
-        return self.cells[record]
+        if wildcards.cell not in self._by_name:
+            refuse(UserError(f"{wildcards.cell} is not a cell of the present settings and data."))
+        return self._by_name[wildcards.cell]
 
     def wanted(self, targets: Iterable[str] = ()) -> list[Planner]:
         """The studies that are named as targets, or else those of the settings."""
@@ -79,7 +93,7 @@ class Plan:
         try:
             return self._sound(sorted(named, key=STUDIES.index))
         except UserError as error:
-            _refuse(error)
+            refuse(error)
 
     def planner(self, study: str) -> Planner:
         return self._sound([study])[0]
@@ -92,8 +106,23 @@ class Plan:
 
     def inputs(self, cell: Cell, targets: Iterable[str] = ()) -> list[Path]:
         if cell is self.report:
-            return [step.record for study in self.wanted(targets) for step in study.published]
-        return sorted({source.record for source in cell.job.inputs() if source.record})
+            steps = [step.record for study in self.wanted(targets) for step in study.published]
+            if not steps:
+                reasons = "".join(f"\n  {study}: {why}" for study, why in self._absent.items())
+                refuse(UserError(f"There is nothing to report.{reasons}"))
+            return steps
+        records = {source.record for source in cell.job.inputs() if source.record}
+        return sorted(records - self._taken_as_found(cell), key=str)
+
+    def _taken_as_found(self, cell: Cell) -> set[Path]:
+        """A report of finished cells hides them from Snakemake, which might build them again."""
+        if not (cell.main_output and self.settings.results_from == "finished_cells"):
+            return set()
+        return {source.record for source in cell.job.inputs() if source.record in self.cells}
+
+    def last_change(self, cell: Cell) -> int:
+        """Of the inputs that Snakemake does not see."""
+        return max((record.stat().st_mtime_ns for record in self._taken_as_found(cell)), default=0)
 
     def results(self, targets: Iterable[str] = ()) -> list[Path]:
         """Targets name the keyed records too, or an outdated report would hide their absence."""
@@ -103,18 +132,41 @@ class Plan:
         cells = (cell for study in self.wanted() for cell in study.cells.values())
         return [cell.record for cell in cells if cell.job.stage in stages]
 
+    def selected(self) -> list[Path]:
+        """The records of the experiments that `select` describes."""
+        every = [
+            (factors | {"study": planner.study}, cells)
+            for planner in self.wanted(self.settings.select.get("study", ()))
+            if planner.collect
+            for factors, cells in experiments(planner.collect)
+        ]
+        chosen = [cells for factors, cells in every if matches(factors, self.settings.select)]
+        if not (chosen and self.settings.select):
+            known = ", ".join(sorted({name for factors, _ in every for name in factors}))
+            refuse(UserError(f"select: this matches no experiment. The factors are {known}."))
+        return sorted({cell.record for cells in chosen for cell in cells if cell.record})
+
     def code(self, cell: Cell) -> str:
         # A download's checksum vouches for it, and compute nodes could not fetch it again.
         return "" if cell.job.stage == "fetch" else fingerprint(cell.job.module())
 
-    def log(self, cell: Cell) -> Path:
-        if cell.main_output:
-            return self.settings.folder / "logs" / f"{cell.rule}.log"
-        return STORE / "logs" / cell.job.step / f"{cell.folder.name}.log"
+    def needs(self, cell: Cell) -> Needs:
+        return needs(cell.job)
+
+    def uses_gpu(self, cell: Cell) -> bool:
+        return self.settings.device != "cpu" and self.needs(cell).accelerated
+
+    def gpu_slots(self, cell: Cell) -> int:
+        gpus = self.machine.gpus
+        return gpus.slots_for(self.needs(cell).memory_mb) if gpus and self.uses_gpu(cell) else 0
+
+    def command(self, cell: Cell, dry_run: bool) -> list[str]:
+        return [sys.executable, "-m", "glotlab.cells", str(self.order(cell, write=not dry_run))]
 
     def order(self, cell: Cell, *, write: bool) -> Path:
-        path = self.log(cell).with_suffix(".json")
+        path = cell.log.with_suffix(".json")
         if write:
+            slots = self.gpu_slots(cell)
             order = Order(
                 job_class=f"{type(cell.job).__module__}.{type(cell.job).__name__}",
                 job=cell.job.model_dump(mode="json"),
@@ -123,24 +175,15 @@ class Plan:
                 record=cell.record,
                 device=self.settings.device,
                 mirror=self.settings.mirror,
+                queued=self.machine.is_cluster,
+                gpus=self.machine.gpus if slots else None,
+                gpu_slots=slots,
             )
             write_text(path, order.model_dump_json(indent=2))
         return path
 
-    def threads(self, cores: int | None) -> int:
-        """Two trainings side by side use the cores better than one, and memory stays bounded."""
-        return self.settings.threads or min(max((cores or 1) // 2, 1), MOST_THREADS)
 
-
-def plan_or_exit(config_file: Path | None, config: Mapping[str, Any]) -> Plan:
-    """The Snakefile's entry point. Snakemake would wrap an exception in a traceback."""
-    try:
-        below = read_layer(config_file) if config_file and config_file.exists() else {}
-        return Plan(load_settings(below, config))
-    except UserError as error:
-        _refuse(error)
-
-
-def _refuse(error: UserError) -> NoReturn:
+def refuse(error: UserError) -> NoReturn:
+    """Snakemake would wrap an exception in a traceback."""
     print(f"glotlab: {error}", file=sys.stderr)
     raise SystemExit(1)

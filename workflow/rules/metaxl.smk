@@ -2,11 +2,12 @@
 
 
 use rule step as metaxl_split with:
-    wildcard_constraints:
+    pathvars:
         step="metaxl_split",
+    localrule: True
 
 
 use rule step as metaxl_finetune with:
-    wildcard_constraints:
+    pathvars:
         step="metaxl_finetune",
     threads: TRAINING_THREADS

@@ -11,14 +11,17 @@ for cell in [*plan.published, plan.report]:
             cell.main_output,
             cell.record,
         log:
-            plan.log(cell),
+            cell.log,
         benchmark:
-            plan.log(cell).with_suffix(".tsv")
+            cell.log.with_suffix(".tsv")
+        localrule: cell.job.step not in ("collect", "analyse")
         conda:
             "../../envs/cpu.yaml"
+        resources:
+            **resources(plan, lambda wildcards, cell=cell: cell),
         params:
             code=plan.code(cell),
-            python=lambda wildcards, threads: sys.executable,
-            order=lambda wildcards, threads, cell=cell: plan.order(cell, write=not workflow.dryrun),
+            last_change=plan.last_change(cell),
+            command=lambda wildcards, threads, cell=cell: plan.command(cell, workflow.dryrun),
         shell:
-            "{params.python:q} -m glotlab.cells {params.order:q} {threads} {log:q}"
+            "{params.command:q} {threads} {log:q}"

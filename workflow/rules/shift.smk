@@ -2,21 +2,22 @@
 
 
 use rule step as shift_gold with:
-    wildcard_constraints:
+    pathvars:
         step="shift_gold",
+    localrule: True
 
 
 use rule step as shift_halve with:
-    wildcard_constraints:
+    pathvars:
         step="shift_halve",
 
 
 # One thread, so that equal vectors give equal results on any number of cores.
 use rule step as shift_compare with:
-    wildcard_constraints:
+    pathvars:
         step="shift_compare",
 
 
 use rule step as shift_describe with:
-    wildcard_constraints:
+    pathvars:
         step="shift_describe",

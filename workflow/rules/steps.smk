@@ -1,86 +1,93 @@
 # The pattern of every cell's rule, and the steps that all studies share.
+# On a cluster, a local rule runs beside Snakemake: it needs the network, or takes seconds.
 
 
 rule step:
-    """Other rules copy this one, and narrow `step` to their own name."""
+    """Other rules copy this one, and set `step` to their own name."""
     input:
         lambda wildcards: plan.inputs(plan.cell(wildcards)),
     output:
-        "results/store/{step}/{cell}/cell.json",
+        "results/store/<step>/{cell}/cell.json",
     log:
-        "results/store/logs/{step}/{cell}.log",
+        "results/store/logs/<step>/{cell}.log",
     benchmark:
-        "results/store/logs/{step}/{cell}.tsv"
-    wildcard_constraints:
+        "results/store/logs/<step>/{cell}.tsv"
+    pathvars:
         step="step",
+    wildcard_constraints:
         cell="[A-Za-z0-9-]+",
     conda:
         "../../envs/cpu.yaml"
+    resources:
+        **resources(plan, plan.cell),
     params:
         code=lambda wildcards: plan.code(plan.cell(wildcards)),
-        # Snakemake does not track a parameter that takes `threads`, so these cause no rerun.
-        python=lambda wildcards, threads: sys.executable,
-        order=lambda wildcards, threads: plan.order(plan.cell(wildcards), write=not workflow.dryrun),
+        # Snakemake does not track a parameter that takes `threads`, so this causes no rerun.
+        command=lambda wildcards, threads: plan.command(plan.cell(wildcards), workflow.dryrun),
     shell:
-        "{params.python:q} -m glotlab.cells {params.order:q} {threads} {log:q}"
+        "{params.command:q} {threads} {log:q}"
 
 
 use rule step as download with:
-    wildcard_constraints:
+    pathvars:
         step="download",
     localrule: True
 
 
 use rule step as fetch_model with:
-    wildcard_constraints:
+    pathvars:
         step="fetch_model",
     localrule: True
 
 
 use rule step as generate with:
-    wildcard_constraints:
+    pathvars:
         step="generate",
+    localrule: True
 
 
 use rule step as read with:
-    wildcard_constraints:
+    pathvars:
         step="read",
     priority: 2
+    localrule: True
 
 
 use rule step as pretrain with:
-    wildcard_constraints:
+    pathvars:
         step="pretrain",
     priority: 2
 
 
 use rule step as export_tokenizer with:
-    wildcard_constraints:
+    pathvars:
         step="export_tokenizer",
     priority: 2
+    localrule: True
 
 
 use rule step as tokenise with:
-    wildcard_constraints:
+    pathvars:
         step="tokenise",
+    localrule: True
 
 
 use rule step as unpack with:
-    wildcard_constraints:
+    pathvars:
         step="unpack",
 
 
 use rule step as split_words with:
-    wildcard_constraints:
+    pathvars:
         step="split_words",
 
 
 use rule step as read_vectors with:
-    wildcard_constraints:
+    pathvars:
         step="read_vectors",
 
 
 use rule step as word2vec with:
-    wildcard_constraints:
+    pathvars:
         step="word2vec",
     threads: lambda wildcards: 1 if plan.cell(wildcards).job.settings.repeatable else TRAINING_THREADS

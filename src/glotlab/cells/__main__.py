@@ -4,11 +4,16 @@ import logging
 import os
 import shutil
 import sys
+from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 
+from glotlab.cells.contents import content_hash
+from glotlab.cells.gpus import claim
 from glotlab.cells.job import Job
 from glotlab.cells.order import Order
+from glotlab.cells.requeue import requeue
+from glotlab.cells.verdict import PREFIX, explain
 from glotlab.cells.workspace import Workspace, building, recording
 from glotlab.config.settings import STORE
 from glotlab.errors import UserError
@@ -19,19 +24,24 @@ log = logging.getLogger("glotlab")
 def carry_out(order: Order, threads: int) -> None:
     job = order.load_job()
     _set_environment(job, threads)
-    run = import_module(job.module()).run
-    checkpoints = STORE / "checkpoints" / f"{job.step}-{job.key()}-{order.code}"
+    checkpoints = STORE / "checkpoints" / f"{job.step}-{job.key()}" / order.code
     workspace = Workspace(
         order.folder, checkpoints, order.code, order.device, threads, order.mirror
     )
-    with recording(order.record, workspace):
+    with ExitStack() as stack:
+        if order.gpus:
+            gpu = stack.enter_context(claim(order.gpus, order.gpu_slots))
+            os.environ["CUDA_VISIBLE_DEVICES"] = workspace.facts["gpu"] = gpu
+        run = import_module(job.module()).run
+        stack.enter_context(recording(order.record, workspace))
         if order.record.parent == order.folder:
-            with building(workspace) as side:
-                run(job, side)
+            workspace = stack.enter_context(building(workspace))
         else:
             # Files under a run's name have no key, so only the latest record may vouch for them.
             shutil.rmtree(order.record.parent, ignore_errors=True)
-            run(job, workspace)
+        run(job, workspace)
+        _require_unchanged(job)
+    shutil.rmtree(checkpoints.parent, ignore_errors=True)  # with those that older code left
 
 
 def _set_environment(job: Job, threads: int) -> None:
@@ -44,6 +54,14 @@ def _set_environment(job: Job, threads: int) -> None:
         os.environ["HF_HUB_OFFLINE"] = "1"
 
 
+def _require_unchanged(job: Job) -> None:
+    """The key holds a user's file as it was when the run began, which may be days ago."""
+    for source in job.inputs():
+        is_own = source.record is None and source.key.startswith("sha256:")
+        if is_own and content_hash(source.path) != source.key:
+            raise UserError(f"{source.path} has changed since this run began. Run again.")
+
+
 def main(order_file: str, threads: str, log_file: str) -> int:
     order = Order.model_validate_json(Path(order_file).read_bytes())
     console = logging.StreamHandler()
@@ -51,16 +69,26 @@ def main(order_file: str, threads: str, log_file: str) -> int:
     log.addHandler(console)
     log.addHandler(logging.FileHandler(log_file, encoding="utf-8"))
     log.setLevel(logging.INFO)
+    logging.raiseExceptions = False  # on a full disk, the console still gets each line
+    job = order.load_job()
+    if job.stage == "check" and job.step != "export_tokenizer":
+        # pyarrow imports pandas only to ask whether a list is a Series, which doubles a small job.
+        sys.modules["pandas"] = None  # type: ignore[assignment]
     try:
         carry_out(order, int(threads))
     except InterruptedError as error:
-        log.warning("%s", error)
+        log.error("%s%s", PREFIX, error)
+        if order.queued:
+            requeue()
         return os.EX_TEMPFAIL
-    except (UserError, OSError) as error:
-        log.error("error: %s", error)
-        return 1
-    except Exception:
-        log.exception("This is a fault in glotlab. Its order is %s", order_file)
+    except KeyboardInterrupt:
+        log.error("%sInterrupted.", PREFIX)
+        return os.EX_TEMPFAIL
+    except Exception as error:
+        if not (advice := explain(error)):
+            log.exception("The job's order is %s", order_file)
+            advice = f"This is a fault in glotlab: {error!r}. The log has its traceback."
+        log.error("%s%s", PREFIX, advice)
         return 1
     return 0
 

@@ -42,7 +42,7 @@ class Job(Section):
         return digest([self.step, self])
 
     def inputs(self) -> list[Input]:
-        return list(_inputs(self))
+        return list(inputs_of(self))
 
 
 def digest(value: Any) -> str:
@@ -67,12 +67,12 @@ def _describe(value: Any) -> Any:
     return value
 
 
-def _inputs(value: Any) -> Iterator[Input]:
+def inputs_of(value: Any) -> Iterator[Input]:
     if isinstance(value, Input):
         yield value
     elif isinstance(value, BaseModel | Mapping):
         for item in dict(value).values():
-            yield from _inputs(item)
+            yield from inputs_of(item)
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from _inputs(item)
+            yield from inputs_of(item)

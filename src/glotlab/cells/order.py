@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from glotlab.cells.gpus import Gpus
 from glotlab.cells.job import Job
 from glotlab.config.types import Device, Section
 
@@ -16,6 +17,9 @@ class Order(Section):
     record: Path
     device: Device
     mirror: Path | None
+    queued: bool = False  # under SLURM
+    gpus: Gpus | None = None  # on one machine, to choose from
+    gpu_slots: int = 0
 
     def load_job(self) -> Job:
         module, _, name = self.job_class.rpartition(".")

@@ -4,12 +4,18 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from glotlab.cells.job import KEY_LENGTH, Input, Job
+from glotlab.cells.contents import content_hash
+from glotlab.cells.job import KEY_LENGTH, Input, Job, digest
+from glotlab.cells.partial import finished_part
 from glotlab.cells.workspace import RECORD
 from glotlab.config.corpora import Catalog, Corpus
 from glotlab.config.settings import RESULTS, STORE, Settings
 from glotlab.config.types import Section
 from glotlab.errors import UserError, suggest
+
+
+class NothingToReportError(Exception):
+    """A study has no results, in a run that is to compute none."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,13 @@ class Cell:
     def rule(self) -> str:
         study = self.main_output and self.folder.parent != RESULTS
         return f"{self.folder.name}_{self.job.step}" if study else self.job.step
+
+    @property
+    def log(self) -> Path:
+        if self.main_output:
+            run = RESULTS / self.folder.relative_to(RESULTS).parts[0]
+            return run / "logs" / f"{self.rule}.log"
+        return STORE / "logs" / self.job.step / f"{self.folder.name}.log"
 
 
 class Source(Section):
@@ -43,6 +56,8 @@ class Planner:
         self.catalog = catalog
         self.cells: dict[Path, Cell] = {}  # by record
         self.published: list[Cell] = []
+        self.splits: dict[str, dict[str, Input]] = {}  # corpus -> split -> its examples
+        self.collect: Job | None = None  # of the whole design
         self.sources: dict[str, Source] = {}
         self.problems: list[str] = []  # noted, not raised, so that one run shows them all
         self._folders: dict[str, dict[str, str]] = {}  # step -> key -> folder name
@@ -58,11 +73,28 @@ class Planner:
 
     def publish(self, job: Job, main_output: str) -> Input:
         """Plan a step that writes into `results/<name>/<study>/`."""
-        key = job.key()
         folder = self.settings.folder / self.study
+        if job.step == "collect":
+            self.collect = job
+            if self.settings.results_from == "tables":
+                return self._copied(folder / main_output)
+            if self.settings.results_from == "finished_cells":
+                job = self._finished(job)
+        key = job.key()
         record = folder / ".steps" / job.step / f"{key}.json"
         self.published.append(Cell(job, folder, record, folder / main_output))
         return Input(path=folder, key=key, record=record)
+
+    def _copied(self, table: Path) -> Input:
+        self.problems.clear()  # the data need not be here
+        if not table.is_file():
+            raise NothingToReportError(f"there is no {table}")
+        return Input(path=table.parent, key=digest(content_hash(table)))
+
+    def _finished(self, collect: Job) -> Job:
+        if part := finished_part(collect):
+            return part
+        raise NothingToReportError("none of its experiments has finished")
 
     def corpus(self, name: str) -> Corpus:
         """Look a corpus up, the user's before the catalogue's, and note its credit."""

@@ -45,18 +45,28 @@ def building(workspace: Workspace) -> Iterator[Workspace]:
 @contextmanager
 def recording(record: Path, workspace: Workspace) -> Iterator[None]:
     """On success, write the record that marks the work as done and drop the checkpoints."""
-    started, cpu_started = time.monotonic(), sum(os.times()[:4])
-    yield
-    summary = {
-        "format_version": 1,
-        "code": workspace.code,
-        "threads": workspace.threads,
-        "seconds": round(time.monotonic() - started, 2),
-        "cpu_seconds": round(sum(os.times()[:4]) - cpu_started, 2),
-    }
-    write_text(record, json.dumps(summary | workspace.facts, indent=2) + "\n")
+    spent = workspace.checkpoints and workspace.checkpoints / f"{record.parent.name}.json"
+    before = read_record(spent) if spent and spent.exists() else {}  # by stopped attempts
+    started = _clocks()
+
+    def times() -> dict[str, float]:
+        now = _clocks()
+        return {name: round(before.get(name, 0) + now[name] - started[name], 2) for name in now}
+
+    try:
+        yield
+    except InterruptedError:
+        if spent:
+            write_text(spent, json.dumps(times()))
+        raise
+    summary = {"format_version": 1, "code": workspace.code, "threads": workspace.threads}
+    write_text(record, json.dumps(summary | times() | workspace.facts, indent=2) + "\n")
     if workspace.checkpoints:
         shutil.rmtree(workspace.checkpoints, ignore_errors=True)
+
+
+def _clocks() -> dict[str, float]:
+    return {"seconds": time.monotonic(), "cpu_seconds": sum(os.times()[:4])}
 
 
 def read_record(record: Path) -> dict[str, Any]:

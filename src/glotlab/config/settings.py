@@ -1,9 +1,16 @@
 """The top-level settings, which every study shares."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from glotlab.config.corpora import Corpus
 from glotlab.config.types import Device, Precision, Section, Several, Text
@@ -11,6 +18,24 @@ from glotlab.config.types import Device, Precision, Section, Several, Text
 PRESETS = ("demo", "small", "paper")
 RESULTS = Path("results")
 STORE = RESULTS / "store"
+
+
+class Slurm(Section):
+    """What differs between clusters. What is not set is left to SLURM's defaults."""
+
+    account: Text | None = None
+    cpu_partition: Text | None = None
+    gpu_partition: Text | None = None
+    gpu: Annotated[Text, Field(pattern=r"^gpu(:[\w.]+){1,2}$")] = "gpu:1"  # as `--gres` takes it
+    most_minutes: PositiveInt = 240  # of one allocation
+    most_memory_mb: PositiveInt | None = None
+    warning_seconds: Annotated[int, Field(ge=30, le=65535)] = 300  # to save in, before the limit
+
+    @model_validator(mode="after")
+    def _time_to_work(self) -> Self:
+        if 60 * self.most_minutes < 2 * self.warning_seconds:
+            raise ValueError("most_minutes must be at least twice as long as warning_seconds")
+        return self
 
 
 class Settings(Section):
@@ -21,6 +46,9 @@ class Settings(Section):
     device: Device = "auto"
     precision: Precision = "auto"
     threads: PositiveInt | None = None  # of one training job; by default half of the cores
+    slurm: Slurm = Slurm()
+    results_from: Literal["all_cells", "finished_cells", "tables"] = "all_cells"
+    select: dict[Text, Several[Text]] = Field(default_factory=dict)  # factor -> patterns
     mirror: Path | None = None
     smoke: bool = False
     keep_models: Literal["all", "first_seed", "none"] = "all"
@@ -39,15 +67,17 @@ class Settings(Section):
 
     @field_validator("mirror")
     @classmethod
-    def _existing_folder(cls, mirror: Path | None) -> Path | None:
-        if mirror and not mirror.expanduser().is_dir():
+    def _existing_folder(cls, mirror: Path | None, info: ValidationInfo) -> Path | None:
+        is_used = info.data.get("results_from") == "all_cells"
+        if mirror and is_used and not mirror.expanduser().is_dir():
             raise ValueError(f"{mirror} is not a folder")
         return mirror and mirror.expanduser()
 
     @property
     def folder(self) -> Path:
-        """Where this run's tables and report go. A rehearsal never replaces real results."""
-        return RESULTS / (f"{self.name}-smoke" if self.smoke else self.name)
+        """Where the tables and the report go. A rehearsal or a part never replaces the whole."""
+        partial = self.results_from == "finished_cells"
+        return RESULTS / f"{self.name}{'-smoke' * self.smoke}{'-partial' * partial}"
 
     @property
     def keyed_precision(self) -> Literal["fp32", "bf16"] | None:

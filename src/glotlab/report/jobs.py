@@ -1,11 +1,23 @@
 """Jobs that account for a study's cells and assemble the report."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from glotlab.cells.fingerprint import fingerprint
-from glotlab.cells.job import Input, Job
+from glotlab.cells.job import UNKEYED, Input, Job
 from glotlab.cells.planner import Planner, Source
+from glotlab.cells.verdict import read_verdict
+from glotlab.config.settings import Settings
+from glotlab.config.types import Section
+
+_HOW_JOBS_RUN = {"device", "threads", "slurm", "mirror"}
+_OF_ONE_COMMAND = {"results_from", "select"}
+
+
+class Missing(Section):
+    step: str
+    cell: str
+    reason: str
 
 
 class Provenance(Job):
@@ -14,6 +26,7 @@ class Provenance(Job):
 
     results: Input  # keeps this step behind the study's first table
     cells: tuple[Input, ...]
+    missing: tuple[Missing, ...]
     current_code: dict[str, str]  # by step
     sources: tuple[Source, ...]
 
@@ -23,16 +36,40 @@ class Report(Job):
     runner = "glotlab.report.page"
 
     settings: dict[str, Any]
+    running: Annotated[dict[str, Any], UNKEYED]  # the settings that cannot change a result
     studies: tuple[str, ...]  # in the order of their sections
     current: dict[str, Path]  # by study, the record that exists if its section fits the settings
+    absent: dict[str, str]  # by study, why it has no results
+    from_tables: bool
+
+
+def report_job(
+    settings: Settings, studies: tuple[str, ...], current: dict[str, Path], absent: dict[str, str]
+) -> Report:
+    return Report(
+        settings=settings.model_dump(mode="json", exclude=_HOW_JOBS_RUN | _OF_ONE_COMMAND),
+        running=settings.model_dump(mode="json", include=_HOW_JOBS_RUN),
+        studies=studies,
+        current=current,
+        absent=absent,
+        from_tables=settings.results_from == "tables",
+    )
 
 
 def plan_provenance(planner: Planner) -> None:
-    cells = planner.cells.values()
+    cells, missing = [], []
+    partial = planner.settings.results_from == "finished_cells"
+    for cell in planner.cells.values():
+        if partial and not cell.record.exists():
+            reason = read_verdict(cell.log) if cell.log.exists() else "It has not been run."
+            missing.append(Missing(step=cell.job.step, cell=cell.folder.name, reason=reason))
+        else:
+            cells.append(cell)
     first = planner.published[0]
     job = Provenance(
         results=Input(path=first.folder, key=first.record.stem, record=first.record),
         cells=tuple(Input(path=c.folder, key=c.folder.name, record=c.record) for c in cells),
+        missing=tuple(missing),
         current_code={
             cell.job.step: fingerprint(cell.job.module())
             for cell in cells

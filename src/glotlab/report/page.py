@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 import yaml
 
+from glotlab.config.layers import read_layer
 from glotlab.files import write_text
-from glotlab.report.provenance import CELLS, SOURCES
+from glotlab.report.provenance import CELLS, MISSING, SOURCES
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
@@ -28,16 +29,20 @@ log = logging.getLogger(__name__)
 
 def run(job: Report, workspace: Workspace) -> None:
     folder = workspace.folder
-    provenance = {"commit": _commit(), "versions": _versions()}
+    provenance: dict[str, Any] = {"commit": _commit(), "versions": _versions(), "tables": None}
+    if job.from_tables:
+        provenance["tables"] = _origin_of_tables(folder / "config.yaml")
     settings = yaml.safe_dump(
-        job.settings | {"provenance": provenance},
+        job.settings | job.running | {"provenance": provenance},
         sort_keys=False,
         allow_unicode=True,
         default_flow_style=None,
     )
     write_text(folder / "config.yaml", settings)
     studies = [
-        _study(folder / name) for name in job.studies if (folder / name / "section.json").exists()
+        _study(folder / name)
+        for name in job.studies
+        if (folder / name / "section.json").exists() and name not in job.absent
     ]
     for study in studies:
         record = job.current.get(study["name"])
@@ -55,7 +60,12 @@ def run(job: Report, workspace: Workspace) -> None:
     locations = [source["location"] for study in studies for source in study["sources"]]
     generated = any(location.startswith("generated:") for location in locations)
     page = environment.get_template("page.html").render(
-        run=job.settings, studies=studies, settings=settings, generated=generated, **provenance
+        run=job.settings,
+        studies=studies,
+        absent=job.absent,
+        settings=settings,
+        generated=generated,
+        **provenance,
     )
     write_text(folder / "report.html", page)
     log.info("The report is %s", (folder / "report.html").resolve())
@@ -66,13 +76,16 @@ def _study(folder: Path) -> dict[str, Any]:
     for block in section["blocks"]:
         if block["kind"] == "figure":
             block["png"] = base64.b64encode((folder / block["file"]).read_bytes()).decode()
-    cells = CELLS.read(folder).to_pylist() if CELLS.path(folder).exists() else []
-    sources = SOURCES.read(folder).to_pylist() if SOURCES.path(folder).exists() else []
+    cells, missing, sources = (
+        table.read(folder).to_pylist() if table.path(folder).exists() else []
+        for table in (CELLS, MISSING, SOURCES)
+    )
     return section | {
         "name": folder.name,
         "sources": sources,
         "cautions": cautions(cells),
         "cells": len(cells),
+        "missing": missing,
         "minutes": sum(cell["seconds"] for cell in cells) / 60,
         "hardware": sorted({f"{c['device']}, {c['precision']}" for c in cells if c["device"]}),
     }
@@ -92,6 +105,12 @@ def cautions(cells: list[dict[str, Any]]) -> list[str]:
             shares = " and ".join(f"{count} in {name}" for name, count in sorted(used.items()))
             notes.append(f"Mixed: of the {step} cells, {shares}. Set precision to make them alike.")
     return notes
+
+
+def _origin_of_tables(saved: Path) -> dict[str, Any] | None:
+    """The commit and versions of the run that made the tables, which a new report must keep."""
+    earlier = read_layer(saved).get("provenance") if saved.exists() else None
+    return earlier and (earlier.get("tables") or earlier)
 
 
 def _versions() -> dict[str, str]:

@@ -25,6 +25,7 @@ CELLS = Table(
     revision=TEXT,
     checksum=TEXT,
 )
+MISSING = Table("missing", step=TEXT, cell=TEXT, reason=TEXT)
 SOURCES = Table("sources", name=TEXT, location=TEXT, licence=TEXT, credit=TEXT)
 
 
@@ -36,4 +37,5 @@ def run(job: Provenance, workspace: Workspace) -> None:
         stale = record["code"] != job.current_code.get(step, record["code"])
         rows.append(record | {"step": step, "cell": cell.path.name, "stale": stale})
     CELLS.write(workspace.folder, rows)
+    MISSING.write(workspace.folder, [cell.model_dump() for cell in job.missing])
     SOURCES.write(workspace.folder, [source.model_dump() for source in job.sources])

@@ -1,5 +1,6 @@
 """Saving and restoring a run in progress, on a timer and when asked to stop."""
 
+import os
 import signal
 import threading
 import time
@@ -47,10 +48,14 @@ class Checkpoints:
             random[self.device.type] = torch.get_device_module(self.device).get_rng_state()
         with atomic(self.file) as temporary, temporary.open("wb") as file:
             torch.save(state | {"random": random}, file)
+            file.flush()
+            os.fsync(file.fileno())  # or a node that crashes could leave neither checkpoint
         self._saved_at = time.monotonic()
 
     def restore(self) -> dict[str, Any] | None:
         """The last saved state, if any. The random generators are set to what they were."""
+        for cut_short in self.file.parent.glob(f".*.{self.file.name}") if self.file else ():
+            cut_short.unlink()
         if not (self.file and self.file.exists()):
             return None
         state = torch.load(self.file, map_location="cpu", weights_only=True)

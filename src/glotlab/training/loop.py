@@ -23,6 +23,7 @@ class Outcome:
     best_step: int = 0
     best: dict[str, float] = field(default_factory=dict)  # the validation of the kept weights
     since_best: int = 0
+    stopped_early: bool = False
     curve: list[dict[str, Any]] = field(default_factory=list)
 
 
@@ -49,7 +50,7 @@ def train(learner: Learner, steps: int, checkpoints: Path | None = None) -> Outc
         recent: dict[str, float] = {}
         model.train()
 
-        while outcome.steps < steps:
+        while outcome.steps < steps and not outcome.stopped_early:
             curve.hold(learner.step(*divmod(outcome.steps, learner.steps_per_epoch)))
             outcome.steps += 1
             validating = outcome.steps == steps or learner.validation_due(outcome.steps)
@@ -61,10 +62,9 @@ def train(learner: Learner, steps: int, checkpoints: Path | None = None) -> Outc
                 recent |= {f"dev {name}": value for name, value in measured.items()}
                 if _select(outcome, measured):
                     best_weights = _copy_weights(model) if "score" in measured else {}
-                if learner.review(measured, outcome.since_best):
-                    break
+                outcome.stopped_early = learner.review(measured, outcome.since_best)
             progress.show(outcome.steps, recent)
-            if outcome.steps < steps and saver.due():
+            if saver.due():
                 curve.pending_means(outcome.steps)  # never save weights that have diverged
                 state = {"outcome": vars(outcome), "best_weights": best_weights}
                 saver.save(state | {"learner": learner.state_dict(), "pending": curve.pending})
