@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from glotlab.cells.contents import content_hash
+from glotlab.cells.environment import set_variables, skip_needless_imports
 from glotlab.cells.gpus import claim
 from glotlab.cells.job import Job
 from glotlab.cells.order import Order
@@ -23,7 +24,7 @@ log = logging.getLogger("glotlab")
 
 def carry_out(order: Order, threads: int) -> None:
     job = order.load_job()
-    _set_environment(job, threads)
+    set_variables(job, threads)
     checkpoints = STORE / "checkpoints" / f"{job.step}-{job.key()}" / order.code
     workspace = Workspace(
         order.folder, checkpoints, order.code, order.device, threads, order.mirror
@@ -44,16 +45,6 @@ def carry_out(order: Order, threads: int) -> None:
     shutil.rmtree(checkpoints.parent, ignore_errors=True)  # with those that older code left
 
 
-def _set_environment(job: Job, threads: int) -> None:
-    """Libraries read these once, on import."""
-    for variable in ("OMP", "MKL", "OPENBLAS", "RAYON"):
-        os.environ[f"{variable}_NUM_THREADS"] = str(threads)
-    os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
-    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
-    if job.stage != "fetch":
-        os.environ["HF_HUB_OFFLINE"] = "1"
-
-
 def _require_unchanged(job: Job) -> None:
     """The key holds a user's file as it was when the run began, which may be days ago."""
     for source in job.inputs():
@@ -70,10 +61,7 @@ def main(order_file: str, threads: str, log_file: str) -> int:
     log.addHandler(logging.FileHandler(log_file, encoding="utf-8"))
     log.setLevel(logging.INFO)
     logging.raiseExceptions = False  # on a full disk, the console still gets each line
-    job = order.load_job()
-    if job.stage == "check" and job.step != "export_tokenizer":
-        # pyarrow imports pandas only to ask whether a list is a Series, which doubles a small job.
-        sys.modules["pandas"] = None  # type: ignore[assignment]
+    skip_needless_imports(order.load_job())
     try:
         carry_out(order, int(threads))
     except InterruptedError as error:

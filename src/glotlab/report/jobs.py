@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Any
 
+from pydantic import Field
+
 from glotlab.cells.fingerprint import fingerprint
 from glotlab.cells.job import UNKEYED, Input, Job
 from glotlab.cells.planner import Planner, Source
@@ -36,11 +38,11 @@ class Report(Job):
     runner = "glotlab.report.page"
 
     settings: dict[str, Any]
-    running: Annotated[dict[str, Any], UNKEYED]  # the settings that cannot change a result
+    running: Annotated[dict[str, Any], UNKEYED] = Field(default_factory=dict)  # changes no result
     studies: tuple[str, ...]  # in the order of their sections
     current: dict[str, Path]  # by study, the record that exists if its section fits the settings
-    absent: dict[str, str]  # by study, why it has no results
-    from_tables: bool
+    absent: dict[str, str] = Field(default_factory=dict)  # by study, why it has no results
+    from_tables: bool = False
 
 
 def report_job(

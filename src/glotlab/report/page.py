@@ -22,6 +22,7 @@ from glotlab.report.provenance import CELLS, MISSING, SOURCES
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.report.jobs import Report
+    from glotlab.tables import Table
 
 PACKAGES = ("glotlab", "snakemake", "torch", "transformers", "numpy", "pyarrow", "statsmodels")
 log = logging.getLogger(__name__)
@@ -76,10 +77,7 @@ def _study(folder: Path) -> dict[str, Any]:
     for block in section["blocks"]:
         if block["kind"] == "figure":
             block["png"] = base64.b64encode((folder / block["file"]).read_bytes()).decode()
-    cells, missing, sources = (
-        table.read(folder).to_pylist() if table.path(folder).exists() else []
-        for table in (CELLS, MISSING, SOURCES)
-    )
+    cells, missing, sources = (_rows(table, folder) for table in (CELLS, MISSING, SOURCES))
     return section | {
         "name": folder.name,
         "sources": sources,
@@ -89,6 +87,10 @@ def _study(folder: Path) -> dict[str, Any]:
         "minutes": sum(cell["seconds"] for cell in cells) / 60,
         "hardware": sorted({f"{c['device']}, {c['precision']}" for c in cells if c["device"]}),
     }
+
+
+def _rows(table: Table, folder: Path) -> list[dict[str, Any]]:
+    return table.read(folder).to_pylist() if table.path(folder).exists() else []
 
 
 def cautions(cells: list[dict[str, Any]]) -> list[str]:
