@@ -1,8 +1,10 @@
 """The `glotlab` command. Each subcommand imports what it needs, so that help is instant."""
 
+import io
 import json
 import os
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -30,18 +32,25 @@ Precision = Annotated[str, typer.Option(help="auto, fp32 or bf16.")]
 )
 def run(context: typer.Context) -> None:
     """Run the workflow in this folder. All arguments go to Snakemake."""
-    from glotlab.config.layers import SHIPPED
+    from glotlab.launch import launch
 
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(SHIPPED / "Snakefile")]
-    os.execv(sys.executable, [*command, *context.args])
+    launch(context.args)
 
 
 @app.command()
-def inspect(file: Path, format_name: Format = None, as_json: AsJson = False) -> None:
-    """Show what the readers see in a data file."""
+def inspect(
+    file: Path,
+    format_name: Format = None,
+    text: Annotated[str | None, typer.Option(help="The text's column: a name or number.")] = None,
+    label: Annotated[str | None, typer.Option(help="The label's column.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what the readers see in a data file, or every fault that it has."""
     from glotlab.data import inspection
 
-    _print(inspection.inspect(file, format_name), as_json)
+    dropped: Counter[str] = Counter()
+    summary = inspection.inspect(file, format_name, dropped=dropped, text=text, label=label)
+    _print(summary | ({"dropped": dropped} if dropped and not as_json else {}), as_json)
 
 
 @app.command()
@@ -118,7 +127,9 @@ def _print(summary: dict[str, Any], as_json: bool) -> None:
 def main() -> None:
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as the files are, whatever the locale
     try:
         app()
-    except UserError as error:
+    except (UserError, OSError) as error:
         sys.exit(f"glotlab: {error}")

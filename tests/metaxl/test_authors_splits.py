@@ -48,7 +48,7 @@ def test_persian_rows_are_in_one_split_only(project):
     files = write(split_index=INDEX, sheet="\n".join(rows))
     found = {name: split(project.folder, name, **files) for name in ("train", "dev", "test")}
     assert found["train"][0] == [("a", "positive")]
-    assert found["train"][1]["dropped"] == 3
+    assert found["train"][1]["dropped"].total() == 3
     assert found["test"][0] == [("c", "negative"), ("d", "positive")]
     assert found["dev"][0] == [("e", "negative")]
 

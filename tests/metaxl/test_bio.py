@@ -114,8 +114,8 @@ def test_parquet_that_names_its_tags(tmp_path):
     ("columns", "message"),
     [
         ({"tokens": WORDS, "ner_tags": [[1, 2, 0], [5]]}, "does not say what the tag 1 means"),
-        ({"tokens": WORDS, "ner_tags": [["O"] * 3, []]}, "row 2: .* one tag for each word"),
-        ({"tokens": ["Ada King"], "ner_tags": [["O"]]}, "row 1: 'tokens' must be a list"),
+        ({"tokens": WORDS, "ner_tags": [["O"] * 3, []]}, ":2: .* one tag for each word"),
+        ({"tokens": ["Ada King"], "ner_tags": [["O"]]}, ":1: 'tokens' must be a list"),
         ({"text": ["Ada"]}, "expected the columns"),
     ],
 )

@@ -231,7 +231,7 @@ def test_a_rehearsal_is_brief_and_has_keys_of_its_own(project):
 @pytest.mark.parametrize(
     ("settings", "dataset", "message"),
     [
-        (MINE, {"b": "absent.txt"}, "'absent.txt' is neither a name under 'corpora' nor a file"),
+        (MINE, {"b": "absent.txt"}, "absent.txt: no such file"),
         ({}, {}, "give 'preset' and 'name'"),
         (MINE, {"b": "ud-iso1"}, "has format conllu"),
         (MINE, {"gold": "s4-bnc"}, "gold needs 'files'"),

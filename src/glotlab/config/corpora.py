@@ -1,23 +1,18 @@
 """How data and pretrained models are described, apart from any method."""
 
-import pkgutil
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field, NonNegativeInt, field_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
 
+from glotlab.config.formats import LABELLED, format_named
 from glotlab.config.types import Section, Several, Text
-from glotlab.errors import suggest
 
-FORMATS = tuple(
-    module.name for module in pkgutil.iter_modules([Path(__file__).parents[1] / "data/formats"])
-)
 Checksum = Annotated[str, Field(pattern=r"^(sha256:[0-9a-f]{64}|git:[0-9a-f]{40})$")]
 Share = Annotated[float, Field(gt=0, lt=0.5)]
 
 
 class Columns(Section):
-    """Which columns of a table to read: a header's name, or a position counted from 1."""
+    """Which columns of a file to read: a header's name, or a position counted from 1."""
 
     text: Text | None = None
     label: Text | None = None
@@ -26,7 +21,7 @@ class Columns(Section):
 class Corpus(Section):
     """Files of one format. Each is a path, a URL or an `hf://` file."""
 
-    format: str
+    format: Annotated[str, AfterValidator(format_named)]
     train: Several[Text] = ()
     dev: Several[Text] = ()
     test: Several[Text] = ()
@@ -46,12 +41,21 @@ class Corpus(Section):
     licence: str = ""
     credit: str = ""
 
-    @field_validator("format")
-    @classmethod
-    def _known_format(cls, name: str) -> str:
-        if name.lower() not in FORMATS:
-            raise ValueError(f"there is no format '{name}'. {suggest(name, FORMATS)}")
-        return name.lower()
+    @model_validator(mode="after")
+    def _nothing_unused(self) -> Self:
+        """An option that no reader looks at would seem to have worked."""
+        unused = {
+            "columns": self.columns != Columns() and self.format in ("conllu", "pairs", "vectors"),
+            "labels": self.labels and self.format not in LABELLED,
+            "tokenised": self.tokenised and self.format in ("conllu", "bio", "vectors"),
+            "keep_case": self.keep_case and self.format in ("conllu", "bio", "vectors"),
+        }
+        for option, is_unused in unused.items():
+            if is_unused:
+                raise ValueError(f"'{option}' does not apply to the format {self.format}.")
+        if self.file and (self.train or self.dev or self.test) and self.format in LABELLED:
+            raise ValueError("give either 'file' or 'train', 'dev' and 'test'.")
+        return self
 
 
 class HubModel(Section):

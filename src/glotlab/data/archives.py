@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import lzma
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from glotlab.data.archive_jobs import MEMBERS
+from glotlab.data.compression import require_bounded
 from glotlab.errors import UserError
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
-    from glotlab.data.archive_jobs import Unpack
+    from glotlab.data.jobs import Unpack
 
 LARGEST_UNPACKED = 64 * 2**30  # bytes; a billion words of text are about 6 GB
 
 
 def run(job: Unpack, workspace: Workspace) -> None:
-    workspace.facts["files"] = len(unpack(job.archive.path, job.member, workspace.folder / MEMBERS))
+    files = unpack(job.archive.path, job.member, workspace.folder / job.members)
+    workspace.facts["files"] = len(files)
 
 
 def unpack(archive: Path, member: str, folder: Path, limit: int = LARGEST_UNPACKED) -> list[Path]:
@@ -36,7 +38,8 @@ def unpack(archive: Path, member: str, folder: Path, limit: int = LARGEST_UNPACK
                 raise UserError(
                     f"{archive}: '{member}' unpacks to {size:,} bytes, over the limit of {limit:,}."
                 )
+            require_bounded(archive, size, archive.stat().st_size)
             # `extract` drops drives, leading slashes and `..`, and writes a link as a plain file.
             return [Path(zipped.extract(file, folder)) for file in chosen]
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, lzma.LZMAError) as error:
         raise UserError(f"{archive} cannot be read as a zip file: {error}.") from None

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.data.jobs import Download
 
+TIMEOUTS = (15, 60)  # seconds: to connect, and between bytes
 RETRY_WAITS = (1.0, 4.0)  # seconds
 log = logging.getLogger(__name__)
 
@@ -56,15 +57,29 @@ def _download(url: str, target: Path, advice: str) -> None:
 
     for wait in (*RETRY_WAITS, None):
         try:
-            pooch.HTTPDownloader(timeout=60, chunk_size=1 << 20)(url, str(target), None)
+            pooch.HTTPDownloader(timeout=TIMEOUTS, chunk_size=1 << 20)(url, str(target), None)
             return
         except OSError as error:
+            if _is_unreachable(error):  # worded alike for all files, so that it is said once
+                raise UserError(
+                    f"There is no connection to {urlsplit(url).netloc}. Run the 'fetch' target "
+                    "where there is a network, or save the files as DIR/<host>/<path> and set "
+                    "mirror=DIR."
+                ) from None
             status = getattr(getattr(error, "response", None), "status_code", None)
             reason = f"HTTP {status}" if status else error.strerror or type(error).__name__
             if wait is None or (status and status < 500 and status != 429):
                 raise UserError(f"Could not download {url} ({reason}). {advice}") from None
             log.warning("%s: %s. Trying again in %g s.", url, reason, wait)
             time.sleep(wait)
+
+
+def _is_unreachable(error: OSError) -> bool:
+    """No connection was ever made. Without a network, retrying every file would take long."""
+    from urllib3.exceptions import ConnectTimeoutError, ProxyError  # the first covers name look-ups
+
+    cause = getattr(error.args[0], "reason", None) if error.args else None
+    return isinstance(cause, ConnectTimeoutError | ProxyError)
 
 
 def _checksum(path: Path, kind: str) -> str:

@@ -6,11 +6,7 @@ import shutil
 from typing import TYPE_CHECKING
 
 from huggingface_hub import HfApi, snapshot_download
-from huggingface_hub.errors import (
-    HFValidationError,
-    RepositoryNotFoundError,
-    RevisionNotFoundError,
-)
+from huggingface_hub.errors import HFValidationError
 
 from glotlab.data.pins import pin, pinned
 from glotlab.errors import UserError
@@ -19,6 +15,7 @@ if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.data.jobs import FetchModel
 
+NOT_YOURS = (401, 403, 404)  # the hub does not tell a missing model from a private one
 SUPPORT_FILES = (".json", ".txt", ".model", ".codes")
 
 
@@ -30,19 +27,26 @@ def run(job: FetchModel, workspace: Workspace) -> None:
         snapshot_download(
             job.name, revision=info.sha, allow_patterns=files, local_dir=workspace.folder
         )
-    except (HFValidationError, RepositoryNotFoundError, RevisionNotFoundError):
-        raise UserError(
-            f"'{source}' is neither a local folder nor a Hugging Face model that you can read. "
-            "Check its spelling; for a private or gated model, set HF_TOKEN."
-        ) from None
     except Exception as error:  # the hub's HTTP client has no base class in common with OSError
-        raise UserError(
-            f"Could not fetch the model {source} ({str(error).splitlines()[0]}). Run the 'fetch' "
-            "target where there is a network, or give the model as a local folder."
-        ) from None
+        raise UserError(_explain(error, source, job.near)) from error
     shutil.rmtree(workspace.folder / ".cache", ignore_errors=True)
     pin(source, str(info.sha))
     workspace.facts["revision"] = info.sha
+
+
+def _explain(error: Exception, source: str, near: str | None) -> str:
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if status in NOT_YOURS or isinstance(error, HFValidationError):
+        advice = f"Did you mean '{near}'?" if near else "Check its spelling."
+        return (
+            f"'{source}' is neither a local folder nor a Hugging Face model that you can read. "
+            f"{advice} For a private or gated model, set HF_TOKEN."
+        )
+    reason = (str(error) or type(error).__name__).splitlines()[0]
+    return (
+        f"Could not fetch the model {source} ({reason}). Run the 'fetch' target where there is a "
+        "network, or give the model as a local folder."
+    )
 
 
 def needed_files(files: list[str]) -> list[str]:

@@ -1,47 +1,70 @@
 """What the readers see in a file."""
 
+from collections import Counter
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from glotlab.config.corpora import FORMATS
-from glotlab.data.formats import bio, pairs
-from glotlab.data.lines import plain_suffix
-from glotlab.errors import UserError, suggest
+from glotlab.config.formats import FORMATS, WITH_COLUMNS, format_named
+from glotlab.data.compression import plain_suffix
+from glotlab.data.lines import numbered_lines
+from glotlab.errors import UserError
 
-FORMAT_OF_SUFFIX = {
-    ".conllu": "conllu",
-    ".bio": "bio",
-    ".iob": "bio",
-    ".txt": "text",
-    ".vec": "vectors",
-    ".csv": "table",
-    ".tsv": "table",
-    ".jsonl": "table",
-    ".parquet": "table",
-    ".xlsx": "table",
+# By suffix: the formats that are tried on the first lines, in order, and then the usual one.
+CANDIDATES: dict[str, tuple[tuple[str, ...], str | None]] = {
+    ".conllu": ((), "conllu"),
+    ".conll": (("conllu", "bio"), None),
+    "": (("conllu", "bio"), None),
+    ".txt": (("conllu", "bio", "vectors", "pairs"), "text"),
+    ".tokens": ((), "text"),
+    **dict.fromkeys([".bio", ".iob", ".iob2", ".ner"], ((), "bio")),
+    **dict.fromkeys([".vec", ".bin"], ((), "vectors")),
+    **dict.fromkeys(
+        [".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"],
+        (("bio", "pairs"), "table"),
+    ),
 }
 
 
 def format_of(path: Path, stated: str | None = None, otherwise: str | None = None) -> str:
     """The stated format, or else the one that the file's name and first lines point to."""
-    if not path.exists():
-        raise UserError(f"{path}: no such file.")
+    if not path.is_file():
+        raise UserError(f"{path}: {'this is a folder' if path.exists() else 'no such file'}.")
     if stated:
-        if stated.lower() not in FORMATS:
-            raise UserError(f"There is no format '{stated}'. {suggest(stated, FORMATS)}")
-        return stated.lower()
-    suffix = plain_suffix(path)
-    if suffix in (".tsv", ".txt", ".conll", ".parquet", "") and bio.looks_like(path):
-        return "bio"
-    if FORMAT_OF_SUFFIX.get(suffix) in ("text", "table") and pairs.looks_like(path):
-        return "pairs"
-    if name := FORMAT_OF_SUFFIX.get(suffix, otherwise):
+        try:
+            return format_named(stated)
+        except ValueError as error:
+            raise UserError(f"--format: {error}") from None
+    tried, usual = CANDIDATES.get(plain_suffix(path), ((), None))
+    if name := next((name for name in tried if _reader(name).looks_like(path)), usual or otherwise):
         return name
+    next(numbered_lines(path), None)  # which has better advice for a file that is no text
     raise UserError(f"{path}: cannot tell its format. Give --format: {', '.join(FORMATS)}.")
 
 
-def inspect(path: Path, stated_format: str | None = None) -> dict[str, Any]:
-    """`format`, `items`, `words` and `labels`, and whatever else the format counts."""
+def _reader(name: str) -> Any:
+    return import_module(f"glotlab.data.formats.{name}")
+
+
+def inspect(
+    path: Path,
+    stated_format: str | None = None,
+    *,
+    dropped: Counter[str] | None = None,
+    **columns: str | None,
+) -> dict[str, Any]:
+    """`format`, `items`, `words` and `labels`, and whatever else the format counts.
+
+    `columns` are the `text` and `label` of a table. What is left out is counted in `dropped`.
+    """
     name = format_of(path, stated_format)
-    return {"format": name} | import_module(f"glotlab.data.formats.{name}").inspect(path)
+    columns = {role: column for role, column in columns.items() if column}
+    if columns and name not in WITH_COLUMNS:
+        raise UserError(f"{path} is read as {name}, which has no columns to choose.")
+    summary = {"format": name} | _reader(name).inspect(path, **columns)
+    if not summary["items"]:
+        raise UserError(f"{path}: there is nothing in it to read as {name}.")
+    left_out = summary.pop("dropped", {})
+    if dropped is not None:
+        dropped.update(left_out)
+    return summary

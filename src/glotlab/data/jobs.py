@@ -1,7 +1,9 @@
 """Jobs that get data onto the disk and read it, and how to plan them."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
-from typing import Annotated
+from typing import Annotated, ClassVar
 from urllib.parse import unquote, urlsplit
 
 from glotlab.cells.contents import content_hash
@@ -10,6 +12,8 @@ from glotlab.cells.planner import Planner
 from glotlab.config.corpora import Columns, Corpus, HubModel
 from glotlab.config.types import Section, Split
 from glotlab.errors import UserError
+
+UNAVAILABLE = "unavailable"  # the key of an input that cannot be had
 
 
 class Download(Job):
@@ -29,6 +33,17 @@ class FetchModel(Job):
 
     name: str
     revision: str | None
+    near: Annotated[str | None, UNKEYED] = None  # a short name that this may be a slip for
+
+
+class Unpack(Job):
+    step = "unpack"
+    runner = "glotlab.data.archives"
+    stage = "check"
+    members: ClassVar[str] = "members"  # the folder in its cell that holds the files
+
+    archive: Input
+    member: str  # a file or a folder
 
 
 class Generate(Job):
@@ -68,9 +83,25 @@ class Read(Job):
     non_words: bool = False  # CoNLL-U range lines and empty nodes are read as words
 
 
+def unavailable(planner: Planner, problem: str) -> Input:
+    """Note a problem and plan on, so that one run finds them all. No job runs on this input."""
+    planner.problems.append(problem)
+    return Input(path=Path(UNAVAILABLE), key=UNAVAILABLE)
+
+
+def plan_files(planner: Planner, corpus: Corpus, names: Iterable[str]) -> tuple[Input, ...]:
+    return tuple(plan_file(planner, corpus, name) for name in names)
+
+
 def plan_file(planner: Planner, corpus: Corpus, name: str) -> Input:
-    """One file or folder of a corpus: local, downloaded or generated."""
-    return plan_location(planner, corpus.base + name, corpus.checksums.get(name))
+    """One file or folder of a corpus: local, downloaded, generated or out of its archive."""
+    if corpus.archive is None:
+        return plan_location(planner, corpus.base + name, corpus.checksums.get(name))
+    archive = plan_location(planner, corpus.archive, corpus.checksums.get(corpus.archive))
+    cell = planner.add(Unpack(archive=archive, member=corpus.base + name), corpus.base + name)
+    # As `zipfile` places it.
+    parts = (part for part in (corpus.base + name).split("/") if part not in ("", ".", ".."))
+    return cell.model_copy(update={"path": cell.path.joinpath(Unpack.members, *parts)})
 
 
 def plan_location(planner: Planner, location: str, checksum: str | None = None) -> Input:
@@ -79,22 +110,32 @@ def plan_location(planner: Planner, location: str, checksum: str | None = None) 
         cell = planner.add(Generate(study=study), study)
         return Input(path=cell.path / file_name, key=f"{cell.key}/{file_name}", record=cell.record)
     if "://" not in location:
-        return _local(location, checksum)
+        return _local(planner, location, checksum)
     url = hub_url(location) if location.startswith("hf://") else location
     if not url.startswith(("https://", "http://")):
-        raise UserError(f"{location}: a URL must start with https://, http:// or hf://.")
+        return unavailable(
+            planner, f"{location}: a URL must start with https://, http:// or hf://."
+        )
     file_name = PurePosixPath(unquote(urlsplit(url).path)).name or "index"
     cell = planner.add(Download(url=url, checksum=checksum, file_name=file_name), file_name)
     return Input(path=cell.path / "file" / file_name, key=checksum or cell.key, record=cell.record)
 
 
-def _local(location: str, checksum: str | None = None) -> Input:
+def _local(planner: Planner, location: str, checksum: str | None = None) -> Input:
     path = Path(location).expanduser()
-    if not path.exists():
-        raise UserError(f"{location}: no such file. Paths are relative to {Path.cwd()}.")
-    key = content_hash(path)
+    try:
+        key = content_hash(path)
+    except (FileNotFoundError, NotADirectoryError):
+        beside = [file.name for file in path.parent.glob("*")]
+        near = get_close_matches(path.name, beside, 1, 0.8)
+        advice = f"Did you mean {path.with_name(near[0])}?" if near else ""
+        advice = advice or ("" if path.is_absolute() else f"Paths are relative to {Path.cwd()}.")
+        return unavailable(planner, f"{location}: no such file. {advice}".strip())
+    except OSError as error:
+        return unavailable(planner, f"{error.filename or location}: {error.strerror}.")
     if checksum and checksum.startswith("sha256:") and checksum != key:
-        raise UserError(f"{location} has checksum {key}, but the settings expect {checksum}.")
+        problem = f"{location} has checksum {key}, but the settings expect {checksum}."
+        return unavailable(planner, problem)
     return Input(path=path, key=key)
 
 
@@ -119,9 +160,8 @@ def plan_split(
     """The cell that holds one split of a labelled corpus as a table of examples."""
     corpus = planner.corpus(name)
     if not has_split(corpus, split):
-        raise UserError(f"corpora.{name} has no '{split}' file, and {planner.study} needs one.")
-    if corpus.file and (corpus.train or corpus.dev or corpus.test):
-        raise UserError(f"corpora.{name}: give either 'file' or 'train', 'dev' and 'test'.")
+        problem = f"corpora.{name} has no '{split}' file, and {planner.study} needs one."
+        return unavailable(planner, problem)
     files, portion = getattr(corpus, split), None
     if corpus.file or (split != "test" and not corpus.dev):  # dev data is then set aside from train
         files = corpus.file or corpus.train
@@ -133,14 +173,20 @@ def plan_split(
         )
     job = Read(
         format=corpus.format,
-        files=tuple(plan_file(planner, corpus, file) for file in files),
+        files=plan_files(planner, corpus, files),
         columns=corpus.columns if corpus.columns != Columns() else None,
         labels=corpus.labels or None,
         portion=portion,
         polarity=polarity,
         non_words=non_words and corpus.format == "conllu",
     )
-    return planner.add(job, name, split)
+    return add_split(planner, job, name, split)
+
+
+def add_split(planner: Planner, job: Job, corpus: str, split: Split) -> Input:
+    """Plan a job that writes a table of examples, and note whose they are, for the check."""
+    cell = planner.splits.setdefault(corpus, {})[split] = planner.add(job, corpus, split)
+    return cell
 
 
 def plan_pretrained(planner: Planner, name: str) -> Input:
@@ -148,11 +194,13 @@ def plan_pretrained(planner: Planner, name: str) -> Input:
     model = planner.catalog.models.get(name)
     if model is None and (name.startswith((".", "/", "~")) or Path(name).is_dir()):
         if not (Path(name).expanduser() / "config.json").is_file():
-            raise UserError(f"{name} is not a Hugging Face model folder: it has no config.json.")
+            problem = f"{name} is not a Hugging Face model folder: it has no config.json."
+            return unavailable(planner, problem)
         planner.credit(name, name, "", "")
-        return _local(name)
+        return _local(planner, name)
     if model is None:
         hub_name, _, revision = name.partition("@")
         model = HubModel(name=hub_name, revision=revision or None)
     planner.credit(name, f"https://huggingface.co/{model.name}", model.licence, model.credit)
-    return planner.add(FetchModel(name=model.name, revision=model.revision), model.name)
+    near = next(iter(get_close_matches(model.name.lower(), planner.catalog.models, 1)), None)
+    return planner.add(FetchModel(name=model.name, revision=model.revision, near=near), model.name)

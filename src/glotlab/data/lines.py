@@ -1,55 +1,74 @@
 """Lines of a UTF-8 file, compressed or not. Every text format is read through here."""
 
-import bz2
-import gzip
-import lzma
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any
 
+from glotlab.data.compression import byte_blocks, plain_suffix
 from glotlab.errors import UserError
 
-OPENERS: dict[str, Callable[..., IO[Any]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 LONGEST_LINE = 256 * 2**20  # bytes; a whole corpus on one line, as in text8, is 100 MB
-
-
-def open_bytes(path: Path) -> IO[bytes]:
-    return OPENERS.get(path.suffix.lower(), open)(path, "rb")
-
-
-def plain_suffix(path: Path) -> str:
-    """The suffix that tells the format: `.csv` for `reviews.CSV.gz`."""
-    return (path.with_suffix("") if path.suffix.lower() in OPENERS else path).suffix.lower()
+NOT_TEXT = {
+    ".zip": "Unpack it, or give it as the corpus's 'archive' and name its members",
+    **dict.fromkeys([".tar", ".tgz", ".7z", ".rar", ".zst"], "Unpack it"),
+    **dict.fromkeys([".xls", ".ods", ".numbers"], "Save it as .xlsx or .csv"),
+    **dict.fromkeys([".doc", ".docx", ".odt", ".rtf", ".pdf"], "Save it as plain text"),
+}
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line with its number, from 1. Only LF and CRLF end a line."""
-    number = 0
+    if advice := NOT_TEXT.get(suffix := plain_suffix(path)):
+        raise UserError(f"{path}: a {suffix} file cannot be read. {advice}.")
+    return enumerate(chain.from_iterable(_batches(path)), 1)
+
+
+def _batches(path: Path) -> Iterator[list[str]]:
+    """Many lines are decoded and split at once, which is several times as fast as one by one."""
+    number, size = 1, 0
+    unfinished: list[bytes] = []
+    for block in byte_blocks(path):
+        ended, newline, rest = block.rpartition(b"\n")
+        if size + (block.index(b"\n") if newline else len(block)) > LONGEST_LINE:
+            raise UserError(f"{path}:{number}: the line is over {LONGEST_LINE >> 20} MB.")
+        if newline:
+            data = b"".join([*unfinished, ended])
+            unfinished, size = [], 0
+            yield from _decoded(path, number, data)
+            number += data.count(b"\n") + 1
+        unfinished.append(rest)
+        size += len(rest)
+    if last := b"".join(unfinished):
+        if number == 1 and b"\r" in last[:-1] and b"\0" not in last:
+            raise UserError(f"{path}:1: its lines end with CR alone. Save it with LF.")
+        yield from _decoded(path, number, last)
+
+
+def _decoded(path: Path, number: int, data: bytes) -> Iterator[list[str]]:
+    """The lines of `data`. Those before a fault still come out, since they may have their own."""
     try:
-        with open_bytes(path) as file:
-            while raw := file.readline(LONGEST_LINE + 1):
-                number += 1
-                if len(raw) > LONGEST_LINE:
-                    raise UserError(f"{path}:{number}: the line is over {LONGEST_LINE >> 20} MB.")
-                line = raw.decode().removeprefix("\ufeff").removesuffix("\n").removesuffix("\r")
-                if "\0" in line:  # UTF-16 without its mark decodes, but to this
-                    raise UserError(f"{path}:{number}: this is not UTF-8 text: it has a NUL byte.")
-                if number == 1 and "\r" in line and not raw.endswith(b"\n"):
-                    raise UserError(f"{path}:1: its lines end with CR alone. Save it with LF.")
-                yield number, line
-    except UnicodeError:
-        raise UserError(f"{path}:{number}: this is not UTF-8 text. Save it as UTF-8.") from None
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        raise UserError(f"{path}: {getattr(error, 'strerror', None) or error}.") from None
+        text, fault = data.decode(), data.find(b"\0")  # UTF-16 without its mark decodes, with NULs
+        cause = ": it has a NUL byte"
+    except UnicodeDecodeError as error:
+        fault, cause = error.start, ""
+    if fault >= 0:
+        before, newline, _ = data[:fault].rpartition(b"\n")
+        if newline:
+            yield from _decoded(path, number, before)
+        number += data.count(b"\n", 0, fault)
+        raise UserError(f"{path}:{number}: this is not UTF-8 text{cause}. Save it as UTF-8.")
+    lines = text.split("\n")
+    if "\r" in text or "\ufeff" in text:  # files that were joined keep a mark each
+        lines = [line.removeprefix("\ufeff").removesuffix("\r") for line in lines]
+    yield lines
 
 
 def blocks(path: Path) -> Iterator[list[tuple[int, str]]]:
     """Runs of numbered lines between blank ones."""
     block = []
-    for number, line in numbered_lines(path):
-        if line.strip(" \t"):
-            block.append((number, line))
+    for numbered in numbered_lines(path):
+        if numbered[1].strip(" \t"):
+            block.append(numbered)
         elif block:
             yield block
             block = []

@@ -1,27 +1,25 @@
 """The rows of a CSV, TSV, JSON Lines, Parquet or xlsx file, with every cell as text."""
 
 import csv
-import io
-import json
 import math
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import nullcontext
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from glotlab.data.lines import LONGEST_LINE, numbered_lines, open_bytes, plain_suffix
+from glotlab.data import records
+from glotlab.data.compression import plain_suffix
+from glotlab.data.faults import Faults
+from glotlab.data.lines import LONGEST_LINE, numbered_lines
 from glotlab.errors import UserError
 
-SEPARATORS = "\t,;|"
+SEPARATORS = "\t;,|"  # the first wins a tie, as in `a;0,4`
 TITLE_ROWS = 10  # how far down a header is looked for
 SAMPLE_LINES = 200  # from which the separator is told
-BATCH_ROWS = 1024
+SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average):?", re.IGNORECASE)
 
 csv.field_size_limit(LONGEST_LINE)
 
@@ -31,27 +29,65 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def stream_rows(path: Path, expected: Collection[str] = ()) -> Iterator[Row]:
+def stream_rows(
+    path: Path, expected: Collection[str] = (), faults: Faults | None = None, joiner: str = " "
+) -> Iterator[Row]:
     """All rows that are not empty. Formats with named fields give those as a first row.
 
-    A column name out of `expected` helps to tell the separator.
+    A column name out of `expected` helps to tell the separator. Rows that cannot be read are
+    added to `faults`, or else raised after the last row. `joiner` stands between a list's items.
     """
-    readers = {".jsonl": _json, ".json": _json, ".parquet": _parquet, ".xlsx": _xlsx}
-    reader = readers.get(plain_suffix(path))
-    rows = reader(path) if reader else _delimited(path, expected)
-    return (row for row in rows if any(map(str.strip, row.cells)))
+    with Faults(path) if faults is None else nullcontext(faults) as found:
+        match plain_suffix(path):
+            case ".jsonl" | ".json" | ".ndjson":
+                rows = _json(path, found, joiner)
+            case ".parquet":
+                rows = _parquet(path, joiner)
+            case ".xlsx":
+                rows = sheet_rows(path)
+            case _:
+                rows = _delimited(path, expected, found)
+        yield from (row for row in rows if any(map(str.strip, row.cells)))
 
 
-def read_rows(path: Path) -> list[Row]:
-    return list(stream_rows(path))
+def read_rows(
+    path: Path, expected: Collection[str] = (), faults: Faults | None = None
+) -> list[Row]:
+    return list(stream_rows(path, expected, faults))
 
 
-def require_width(path: Path, row: Row, least: int, most: int) -> None:
-    if len(row.cells) < least or any(map(str.strip, row.cells[most:])):
-        raise UserError(
-            f"{path}:{row.line}: expected {most} columns, found {len(row.cells)}. "
-            "A text that holds the separator must be in double quotes."
+def width_of(header: Row) -> int:
+    """A separator at the end of a row opens no column."""
+    return max(index for index, cell in enumerate(header.cells, 1) if cell.strip())
+
+
+def fitted(row: Row, width: int, faults: Faults) -> list[str] | None:
+    """Exactly `width` cells. A short row is filled up, and a longer one is a fault."""
+    if len(row.cells) == width:
+        return row.cells
+    if any(map(str.strip, row.cells[width:])):
+        faults.add(
+            row.line,
+            f"expected {width} columns, found {width_of(row)}. A text that holds the separator "
+            "must be in double quotes.",
         )
+        return None
+    return row.cells[:width] + [""] * (width - len(row.cells))
+
+
+def is_summary(row: Row) -> bool:
+    """Whether the row is a word such as `Total`, and otherwise only numbers."""
+    words = [cell.strip() for cell in row.cells if cell.strip() and as_number(cell) is None]
+    return len(words) == 1 and bool(SUMMARY.fullmatch(words[0]))
+
+
+def as_number(cell: str) -> float | None:
+    """A finite number, with a decimal point or comma. Thousands must not be separated."""
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) and "_" not in cell else None
 
 
 def find_header(rows: list[Row], *wanted: Collection[str]) -> int | None:
@@ -65,12 +101,21 @@ def find_header(rows: list[Row], *wanted: Collection[str]) -> int | None:
     return None
 
 
+def columns_named(header: Row, names: Collection[str]) -> list[int]:
+    wanted = {_as_name(name) for name in names}
+    return [index for index, cell in enumerate(header.cells) if _as_name(cell) in wanted]
+
+
 def column_index(path: Path, header: Row, names: Collection[str]) -> int:
     """The one column that has any of these names, or this number."""
     if (first := next(iter(names))).isdecimal():
+        if not 1 <= int(first) <= len(header.cells):
+            raise UserError(
+                f"{path}:{header.line}: there is no column {first}. They are counted from 1 to "
+                f"{len(header.cells)}."
+            )
         return int(first) - 1
-    wanted = {_as_name(name) for name in names}
-    found = [index for index, cell in enumerate(header.cells) if _as_name(cell) in wanted]
+    found = columns_named(header, names)
     if len(found) > 1:
         rivals = " and ".join(f"'{header.cells[index]}'" for index in found)
         raise UserError(f"{path}:{header.line}: either of {rivals} could be meant. Set 'columns'.")
@@ -78,12 +123,14 @@ def column_index(path: Path, header: Row, names: Collection[str]) -> int:
 
 
 def _as_name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", cell.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", cell[:200].strip().casefold())
 
 
-def _as_text(value: Any) -> str:
+def _as_text(value: Any, joiner: str = " ") -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, list):
-        return " ".join(map(_as_text, value))  # tokens become a line
+        return joiner.join(map(_as_text, value))  # tokens become a line
     if isinstance(value, float) and value.is_integer():
         return str(int(value))  # spreadsheets hold the label 1 as 1.0
     is_missing = value is None or (isinstance(value, float) and math.isnan(value))
@@ -94,7 +141,7 @@ def _lines(path: Path) -> Iterator[str]:
     return (f"{line}\n" for _, line in numbered_lines(path))
 
 
-def _delimited(path: Path, expected: Collection[str]) -> Iterator[Row]:
+def _delimited(path: Path, expected: Collection[str], faults: Faults) -> Iterator[Row]:
     rest = _lines(path)
     sample = list(islice(rest, SAMPLE_LINES))
     if sample and (declared := re.fullmatch(r"sep=(.)\n", sample[0])):
@@ -108,12 +155,15 @@ def _delimited(path: Path, expected: Collection[str]) -> Iterator[Row]:
         return
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
     start = 1
-    try:
-        for cells in reader:
-            yield Row(start, cells)
+    while True:
+        try:
+            for cells in reader:
+                yield Row(start, cells)
+                start = reader.line_num + 1
+            return
+        except csv.Error as error:  # the reader goes on with the next line
+            faults.add(start, f"this row is not valid CSV ({error}). Write a quote in it as two.")
             start = reader.line_num + 1
-    except csv.Error as error:
-        raise UserError(f"{path}:{start}: this row is not valid CSV ({error}).") from None
 
 
 def _fit(separator: str, sample: list[str], expected: Collection[str]) -> tuple[bool, int]:
@@ -122,59 +172,38 @@ def _fit(separator: str, sample: list[str], expected: Collection[str]) -> tuple[
     flattened = (line.replace("\r", " ") for line in sample)
     rows = list(csv.reader(flattened, delimiter=separator, quotechar=quote))
     top = [Row(0, [cell.strip('"') for cell in cells]) for cells in rows[:TITLE_ROWS]]
+    header = find_header(top, [name for name in expected if not name.isdecimal()])
     alike = max(Counter(len(cells) for cells in rows if len(cells) > 1).values(), default=0)
-    return find_header(top, expected) is not None, alike
+    return header is not None, alike
 
 
 def _quotes_are_syntax(path: Path) -> bool:
     """Spreadsheets quote TSV cells. In other TSV a quote is text, and must not swallow rows."""
-    cells = chain.from_iterable(csv.reader(_lines(path), delimiter="\t", strict=True))
     try:
-        return not any("\t" in cell and "\n" in cell for cell in cells)
+        for cells in csv.reader(_lines(path), delimiter="\t", strict=True):
+            if any("\n" in cell and "\t" in cell for cell in cells):
+                return False
     except csv.Error:
         return False
+    return True
 
 
-def _json(path: Path) -> Iterator[Row]:
+def _json(path: Path, faults: Faults, joiner: str) -> Iterator[Row]:
     # A pass of its own, since a field may first appear on any line.
-    names = list(dict.fromkeys(name for _, record in _json_records(path) for name in record))
+    fields = chain.from_iterable(record for _, record in records.from_json(path, faults))
+    names = list(dict.fromkeys(fields))
     yield Row(1, names)
-    for number, record in _json_records(path):
-        yield Row(number, [_as_text(record.get(name)) for name in names])
+    for number, record in records.from_json(path, Faults(path)):
+        yield Row(number, [_as_text(record.get(name), joiner) for name in names])
 
 
-def _json_records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in numbered_lines(path):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except json.JSONDecodeError:
-            record = None
-        if not isinstance(record, dict):
-            raise UserError(f"{path}:{number}: expected one JSON object on each line.")
-        yield number, record
+def _parquet(path: Path, joiner: str) -> Iterator[Row]:
+    yield Row(1, records.parquet_columns(path))
+    for number, record in records.from_parquet(path):
+        yield Row(number, [_as_text(value, joiner) for value in record.values()])
 
 
-def _parquet(path: Path) -> Iterator[Row]:
-    try:
-        with open_bytes(path) as file:
-            table = pq.ParquetFile(file, pre_buffer=False, buffer_size=2**20)
-            yield Row(1, table.schema_arrow.names)
-            batches = (batch.to_pylist() for batch in table.iter_batches(BATCH_ROWS))
-            for number, record in enumerate(chain.from_iterable(batches), 1):
-                yield Row(number, [_as_text(value) for value in record.values()])
-    except pa.ArrowInvalid:
-        raise UserError(f"{path}: this is not a Parquet file.") from None
-
-
-def _xlsx(path: Path) -> Iterator[Row]:
-    import openpyxl  # slow to import, and rarely needed
-
-    try:
-        with open_bytes(path) as file:
-            book = openpyxl.load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError):
-        raise UserError(f"{path}: this is not an xlsx workbook.") from None
-    for number, values in enumerate(book.worksheets[0].iter_rows(values_only=True), 1):
+def sheet_rows(path: Path) -> Iterator[Row]:
+    """Those of a workbook's first sheet, the empty ones too."""
+    for number, values in records.from_workbook(path):
         yield Row(number, [_as_text(value) for value in values])

@@ -2,35 +2,57 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from pathlib import Path
 
 import regex
 
-from glotlab.cells.contents import files_under
 from glotlab.data.columns import stream_column
-from glotlab.data.lines import numbered_lines, plain_suffix
+from glotlab.data.compression import plain_suffix
+from glotlab.data.faults import refuse
+from glotlab.data.folders import files_of
+from glotlab.data.formats import vectors
+from glotlab.data.lines import numbered_lines
 from glotlab.errors import UserError
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".parquet", ".xlsx")
-OTHER_SUFFIXES = (".xml", ".html", ".htm", ".conllu", ".rtf", ".pdf", ".docx", ".zip", ".tar")
+NEVER_LINES = (".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
+TABLE_SUFFIXES = (".csv", ".tsv", *NEVER_LINES)
+OTHER_SUFFIXES = (".xml", ".html", ".htm", ".conllu", ".conll", ".bio", ".vec", ".bin")
 # Unlike in `re`, `\w` here takes in combining marks, without which Indic words fall apart.
 # A mark or joiner starts no word, since emoji leave them behind.
 WORD = regex.compile(r"(?![\p{M}\p{Cf}])\w+(?:['’-]\w+)*")
-PASSAGE = regex.compile(r"(?s).{1,50000}\S*")
+LONGEST_PASSAGE = 50_000  # characters, and then the rest of a word
+PASSAGE = regex.compile(rf"(?s).{{1,{LONGEST_PASSAGE}}}\S*")
+
+
+def texts(
+    paths: Iterable[Path], format_name: str | None = None, column: str | None = None
+) -> Iterator[str]:
+    """Each line or table cell of these files and folders. Faults are raised after the last.
+
+    Without a `format_name` (`text` or `table`), each file's suffix tells.
+    """
+    problems = []
+    for file in files_of(paths):
+        try:
+            if column or _is_table(file, format_name):
+                yield from stream_column(file, column)
+            else:
+                yield from map(itemgetter(1), numbered_lines(file))
+        except UserError as error:
+            problems.append(str(error))
+    refuse(problems)
 
 
 def passages(
     paths: Iterable[Path], format_name: str | None = None, column: str | None = None
 ) -> Iterator[str]:
-    """Each line or table cell in composed Unicode form. A very long one is cut at white space.
-
-    Without a `format_name` (`text` or `table`), each file's suffix tells.
-    """
-    for path in paths:
-        for file in files_under(path) if path.is_dir() else [path]:
-            for text in _texts(file, format_name or _format_of(file), column):
-                for piece in PASSAGE.finditer(text):
-                    yield unicodedata.normalize("NFC", piece[0])
+    """The `texts` in composed Unicode form. A very long one is cut at white space."""
+    for text in texts(paths, format_name, column):
+        if len(text) > LONGEST_PASSAGE:
+            yield from (unicodedata.normalize("NFC", piece[0]) for piece in PASSAGE.finditer(text))
+        elif text:
+            yield unicodedata.normalize("NFC", text)
 
 
 def split_words(text: str, *, tokenised: bool = False, keep_case: bool = False) -> list[str]:
@@ -39,14 +61,14 @@ def split_words(text: str, *, tokenised: bool = False, keep_case: bool = False) 
     return text.split() if tokenised else WORD.findall(text.replace("’", "'"))
 
 
-def _format_of(file: Path) -> str:
+def _is_table(file: Path, format_name: str | None) -> bool:
     suffix = plain_suffix(file)
+    if format_name:
+        return format_name == "table" or suffix in NEVER_LINES
     if suffix in OTHER_SUFFIXES:
         raise UserError(f"{file}: a {suffix} file is not running text. Export it as plain text.")
-    return "table" if suffix in TABLE_SUFFIXES else "text"
-
-
-def _texts(file: Path, format_name: str, column: str | None) -> Iterator[str]:
-    if format_name == "table":
-        return stream_column(file, column)
-    return (line for _, line in numbered_lines(file))
+    if suffix not in TABLE_SUFFIXES and vectors.looks_like(file):
+        raise UserError(
+            f"{file} looks like word vectors. Describe it under 'corpora', with its 'format'."
+        )
+    return suffix in TABLE_SUFFIXES

@@ -1,136 +1,163 @@
 """Named entities in columns: a word first, its tag last, and a blank line between sentences.
 
 Tags may follow IOB1, IOB2 or BIOES. All are read as IOB2, by the rules of conlleval.
-A Parquet file holds a sentence to a row, as lists of `tokens` and `ner_tags`.
+A Parquet or JSON Lines file holds a sentence to a row, as lists of `tokens` and `ner_tags`.
 """
 
-import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
+from glotlab.data import records
+from glotlab.data.compression import plain_suffix
 from glotlab.data.examples import Example, count
-from glotlab.data.lines import blocks, numbered_lines, open_bytes, plain_suffix
+from glotlab.data.faults import Faults, quoted
+from glotlab.data.labels import usual_spellings
+from glotlab.data.rows import SAMPLE_LINES
+from glotlab.data.word_columns import TAG, find_layout, remark, split_rows
 from glotlab.errors import UserError
 
-TAG = re.compile(r"O|[BIESLU]-\S+", re.IGNORECASE)
 LANGUAGE_PREFIX = re.compile(r"[a-z]{2,}(-[a-z]+)*:")  # WikiANN writes `qu:Lima`
-HEADER = re.compile(r"(word|token|form)s?\s(.*\s)?(ner|bio|(ner_)?tags?|labels?)\s*", re.IGNORECASE)
-QUOTED = re.compile(r'"([^",]*(?:,|"")(?:[^"]|"")*)"')  # how spreadsheets save `,` and `"`
+LIST_SUFFIXES = (".parquet", ".jsonl", ".json")
 WIKIANN_COLUMNS = {"tokens", "ner_tags", "langs", "spans"}
 WIKIANN_TAGS = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC")
 
-Sentence = tuple[Sequence[str], Sequence[str]]  # words and tags
+Sentence = tuple[list[str], list[str]]  # words and tags
 
 
-def read(path: Path, *, tagged: bool = True) -> list[Example]:
-    sentences = list((_parquet if plain_suffix(path) == ".parquet" else _columns)(path, tagged))
-    cut = _prefix_length([word for words, _ in sentences for word in words])
-    return [
-        Example.sentence([word[cut:] for word in words], as_iob2(tags) if tagged else tags)
-        for words, tags in sentences
-    ]
+def read(
+    path: Path,
+    text: str | None = None,
+    label: str | None = None,
+    *,
+    tagged: bool = True,
+    dropped: Counter[str] | None = None,
+) -> list[Example]:
+    """`text` and `label` name the columns of the words and the tags, or number them from 1."""
+    dropped = Counter() if dropped is None else dropped
+    with Faults(path) as faults:
+        if plain_suffix(path) in LIST_SUFFIXES:
+            found = _lists(path, text or "tokens", label or "ner_tags" if tagged else None, faults)
+        else:
+            found = _columns(path, text, label, tagged, faults, dropped)
+        sentences = [sentence for sentence in found if sentence[0]]
+    if cut := _prefix_length(sentences):
+        dropped["language prefixes"] += sum(len(words) for words, _ in sentences)
+        sentences = [([word[cut:] for word in words], tags) for words, tags in sentences]
+    if tagged:
+        usual = _usual_tags(sentences)
+        sentences = [(words, as_iob2([usual[tag] for tag in tags])) for words, tags in sentences]
+    return [Example(" ".join(words), words, tags) for words, tags in sentences]
 
 
-def _columns(path: Path, tagged: bool) -> Iterator[Sentence]:
-    for position, block in enumerate(blocks(path)):
-        if position == 0 and HEADER.fullmatch(block[0][1]):
-            block = block[1:]
-        rows = [
-            _row(path, number, line, tagged)
-            for number, line in block
-            if not line.lstrip().startswith("-DOCSTART-") and not _is_comment(line)
-        ]
-        if rows:
-            yield [word for word, _ in rows], [tag for _, tag in rows]
-
-
-def _fields(line: str) -> list[str]:
-    """Where there are tabs, a word may hold spaces."""
-    line = line.strip("\t ")
-    if "\t" in line:
-        return [_unquoted(field.strip(" ")) for field in line.split("\t")]
-    return [field for field in line.split(" ") if field]
-
-
-def _unquoted(field: str) -> str:
-    quoted = QUOTED.fullmatch(field)
-    return quoted[1].replace('""', '"') if quoted else field
-
-
-def _is_comment(line: str) -> bool:
-    return line.startswith("# ") and not TAG.fullmatch(_fields(line)[-1])
-
-
-def _row(path: Path, number: int, line: str, tagged: bool) -> tuple[str, str]:
-    if "\r" in line:
-        raise UserError(f"{path}:{number}: lines end in a bare CR. Save the file with LF or CRLF.")
-    fields = _fields(line)
-    if not tagged:
-        return fields[0], ""
-    if len(fields) < 2 or not TAG.fullmatch(fields[-1]):
-        raise UserError(
-            f"{path}:{number}: expected a word, a tab or space, and then a tag such as O or "
-            f"B-LOC, found {line[:60]!r}."
-        )
-    return fields[0], fields[-1]
-
-
-def _parquet(path: Path, tagged: bool) -> Iterator[Sentence]:
-    try:
-        with open_bytes(path) as file:
-            table = pq.ParquetFile(file).read()
-    except pa.ArrowInvalid:
-        raise UserError(f"{path}: this is not a Parquet file.") from None
-    except OSError as error:
-        raise UserError(f"{path}: {error.strerror or error}.") from None
-    needed = ["tokens", "ner_tags"] if tagged else ["tokens"]
-    if not set(needed) <= set(table.column_names):
-        raise UserError(f"{path}: expected the columns {needed}, found {table.column_names}.")
-    names = dict(enumerate(_tag_names(table.schema)))
-    for number, row in enumerate(table.select(needed).to_pylist(), 1):
-        words, tags = row["tokens"], row.get("ner_tags")
-        if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
-            raise UserError(f"{path}, row {number}: 'tokens' must be a list of words.")
-        if not tagged:
-            tags = [""] * len(words)
-        elif not isinstance(tags, list) or len(tags) != len(words):
-            raise UserError(f"{path}, row {number}: 'ner_tags' must have one tag for each word.")
-        tags = [str(names.get(tag, tag)) for tag in tags]
-        if tagged and (wrong := [tag for tag in tags if not TAG.fullmatch(tag)]):
-            raise UserError(
-                f"{path}, row {number}: the file does not say what the tag {wrong[0]} means. "
-                "Write the tags as text, such as O or B-LOC."
+def _columns(
+    path: Path,
+    word_column: str | None,
+    tag_column: str | None,
+    tagged: bool,
+    faults: Faults,
+    dropped: Counter[str],
+) -> Iterator[Sentence]:
+    separator, rest = split_rows(path)
+    sample = list(islice(rest, SAMPLE_LINES))
+    first_line, titles, width, word_at, tag_at, sentence_at = find_layout(
+        path, sample, word_column, tag_column
+    )
+    dropped["title rows"] += titles
+    fewest = 1 + (max(word_at, tag_at, 1) if tagged else word_at)
+    # A word that holds the separator would lose its end, unless that is a tab, which none holds.
+    may_be_wider = separator == "\t" or word_column is not None or not tagged
+    words: list[str] = []
+    tags: list[str] = []
+    sentence, known = None, set()  # known tags spare most rows the pattern
+    for number, cells in chain(sample[first_line - 1 :], rest):
+        kind = remark(cells, width) if cells and cells[0][:1] in "#-" else None
+        if kind:
+            dropped[kind] += 1
+            continue
+        now = cells[sentence_at] if sentence_at is not None and len(cells) > sentence_at else None
+        if not cells or (now and now != sentence):
+            yield words, tags
+            words, tags, sentence = [], [], now
+            if not cells:
+                continue
+        tag = cells[tag_at] if tagged and len(cells) >= fewest else ""
+        if tagged and tag not in known and TAG.fullmatch(tag):
+            known.add(tag)
+        if len(cells) < fewest or not cells[word_at] or (tagged and tag not in known):
+            found = quoted(separator.join(cells))
+            faults.add(number, f"expected a word and a tag such as O or B-LOC, found {found}.")
+        elif "\r" in cells[word_at]:
+            faults.add(number, "lines end in a bare CR. Save the file with LF or CRLF.")
+        elif len(cells) > width and not may_be_wider:
+            faults.add(
+                number,
+                f"expected {width} columns, found {len(cells)}. If a word holds the separator, "
+                "put tabs between the columns. If not, set 'columns: {text: 1}'.",
             )
-        if words:
+        else:
+            words.append(cells[word_at])
+            tags.append(tag)
+    yield words, tags
+
+
+def _records(path: Path, faults: Faults) -> Iterator[records.Record]:
+    if plain_suffix(path) == ".parquet":
+        return records.from_parquet(path)
+    return records.from_json(path, faults)
+
+
+def _lists(
+    path: Path, word_column: str, tag_column: str | None, faults: Faults
+) -> Iterator[Sentence]:
+    needed = [word_column, tag_column] if tag_column else [word_column]
+    for position, (number, record) in enumerate(_records(path, faults)):
+        if position == 0 and not record.keys() >= set(needed):
+            raise UserError(f"{path}: expected the columns {needed}, found {list(record)}.")
+        words, tags = record.get(word_column), record.get(tag_column or "")
+        if record.keys() == WIKIANN_COLUMNS:
+            tags = records.named(tags, WIKIANN_TAGS)
+        if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+            faults.add(number, f"'{word_column}' must be a list of words.")
+        elif not tag_column:
+            yield words, [""] * len(words)
+        elif not isinstance(tags, list) or len(tags) != len(words):
+            faults.add(number, f"'{tag_column}' must have one tag for each word.")
+        elif wrong := [tag for tag in tags if not TAG.fullmatch(str(tag))]:
+            faults.add(
+                number,
+                f"the file does not say what the tag {wrong[0]!r} means. Write the tags as text, "
+                "such as O or B-LOC.",
+            )
+        else:
             yield words, tags
 
 
-def _tag_names(schema: pa.Schema) -> Sequence[str]:
-    """What numbered tags mean. The `datasets` library writes that into the file."""
-    described = json.loads((schema.metadata or {}).get(b"huggingface", "{}"))
-    feature = described.get("info", {}).get("features", {}).get("ner_tags", {})
-    item = feature[0] if isinstance(feature, list) else feature.get("feature", {})
-    return item.get("names", WIKIANN_TAGS if set(schema.names) == WIKIANN_COLUMNS else ())
-
-
-def _prefix_length(words: list[str]) -> int:
-    prefix = LANGUAGE_PREFIX.match(words[0]) if words else None
+def _prefix_length(sentences: list[Sentence]) -> int:
+    prefix = LANGUAGE_PREFIX.match(sentences[0][0][0]) if sentences else None
+    words = (word for words, _ in sentences for word in words)
     return prefix.end() if prefix and all(word.startswith(prefix[0]) for word in words) else 0
+
+
+def _usual_tags(sentences: list[Sentence]) -> dict[str, str]:
+    """`B-per` among many `B-PER` is no new type of entity."""
+    tags = Counter(chain.from_iterable(tags for _, tags in sentences))
+    types: Counter[str] = Counter()
+    for tag, times in tags.items():
+        types[tag[2:]] += times
+    usual = usual_spellings(types)
+    return {tag: tag[:2].upper() + usual[tag[2:]] for tag in tags}
 
 
 def as_iob2(tags: Sequence[str]) -> list[str]:
     """Every entity opens with B and goes on with I."""
     converted, open_type = [], None
     for tag in tags:
-        place, kind = tag[0].upper(), tag[2:]
-        continues = place in "IEL" and kind == open_type
+        place, kind = tag[0], tag[2:]
+        continues = kind == open_type and place in "IEL"
         converted.append(f"{'I' if continues else 'B'}-{kind}" if kind else "O")
         open_type = kind if place in "BI" else None
     return converted
@@ -138,17 +165,23 @@ def as_iob2(tags: Sequence[str]) -> list[str]:
 
 def looks_like(path: Path) -> bool:
     """Whether the file opens with rows of tagged words."""
-    if plain_suffix(path) == ".parquet":
-        with suppress(pa.ArrowInvalid), open_bytes(path) as file:
-            return "ner_tags" in pq.read_schema(file).names
-        return False
-    lines = [line for _, line in islice(numbered_lines(path), 50) if line.strip()]
-    rows = [_fields(line) for line in lines if not line.startswith(("-DOCSTART-", "#"))]
-    tagged = sum(len(row) > 1 and bool(TAG.fullmatch(row[-1])) for row in rows)
-    return tagged > len(rows) / 2
+    if plain_suffix(path) in LIST_SUFFIXES:
+        return any("ner_tags" in record for _, record in islice(_records(path, Faults(path)), 1))
+    rows = [cells for _, cells in islice(split_rows(path)[1], SAMPLE_LINES) if cells]
+    rows = [cells for cells in rows if not cells[0].startswith("#")]
+    # In running text, `o` and `e-mail` are words, and its lines differ in length.
+    places = Counter(
+        at - len(cells)
+        for cells in rows
+        if len(cells) > 1
+        for at, cell in enumerate(cells)
+        if TAG.fullmatch(cell)
+    )
+    return max(places.values(), default=0) > len(rows) / 2
 
 
-def inspect(path: Path) -> dict[str, Any]:
-    summary = count(read(path))
+def inspect(path: Path, text: str | None = None, label: str | None = None) -> dict[str, Any]:
+    dropped: Counter[str] = Counter()
+    summary = count(read(path, text, label, dropped=dropped))
     openings = (times for tag, times in summary["labels"].items() if tag.startswith("B-"))
-    return summary | {"entities": sum(openings)}
+    return summary | {"entities": sum(openings), "dropped": +dropped}

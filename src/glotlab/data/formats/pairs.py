@@ -9,8 +9,20 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from glotlab.data.lines import numbered_lines, plain_suffix
-from glotlab.data.rows import TITLE_ROWS, Row, column_index, find_header, read_rows, stream_rows
+from glotlab.data.compression import plain_suffix
+from glotlab.data.faults import Faults
+from glotlab.data.lines import numbered_lines
+from glotlab.data.rows import (
+    TITLE_ROWS,
+    Row,
+    column_index,
+    find_header,
+    fitted,
+    is_summary,
+    read_rows,
+    stream_rows,
+    width_of,
+)
 from glotlab.errors import UserError
 
 GOOD_NAMES = ("sentence_good", "good", "good_sentence", "grammatical", "acceptable", "correct")
@@ -36,43 +48,41 @@ class Pair(NamedTuple):
 
 
 def read(path: Path) -> list[Pair]:
-    rows = read_rows(path)
-    if (header := find_header(rows, GOOD_NAMES, BAD_NAMES)) is not None:
-        pairs = _named(path, rows[header], rows[header + 1 :])
-    elif labelled := _labelled_rows(rows):
-        pairs = _labelled(path, labelled)
-    else:
-        pairs = _two_columns(path, rows)
+    with Faults(path) as faults:
+        rows = read_rows(path, GOOD_NAMES, faults)
+        if rows and is_summary(rows[-1]):
+            rows.pop()
+        if (header := find_header(rows, GOOD_NAMES, BAD_NAMES)) is not None:
+            pairs = _named(rows[header], rows[header + 1 :], faults)
+        elif labelled := _labelled_rows(rows):
+            pairs = _labelled(labelled, faults)
+        else:
+            pairs = _two_columns(rows, faults)
+        for pair in pairs:
+            if not (pair.good and pair.bad):
+                faults.add(pair.line, "this pair lacks one of its sentences.")
     if not pairs:
         raise UserError(f"{path}: there are no pairs.")
-    for pair in pairs:
-        if not (pair.good and pair.bad):
-            raise UserError(f"{path}:{pair.line}: this pair lacks one of its sentences.")
     return pairs
 
 
-def _cells(path: Path, row: Row, width: int) -> list[str]:
-    if any(map(str.strip, row.cells[width:])):
-        raise UserError(
-            f"{path}:{row.line}: expected {width} columns, found {len(row.cells)}. A sentence that "
-            "holds the separator must be in double quotes, and further columns need a header "
-            "that names 'good' and 'bad'."
-        )
-    return [" ".join(cell.split()) for cell in [*row.cells, *[""] * width][:width]]
+def _cells(row: Row, width: int, faults: Faults) -> list[str]:
+    """None at all for a row that is too wide."""
+    return [" ".join(cell.split()) for cell in fitted(row, width, faults) or []]
 
 
-def _named(path: Path, header: Row, rows: list[Row]) -> list[Pair]:
-    good, bad = (column_index(path, header, names) for names in (GOOD_NAMES, BAD_NAMES))
+def _named(header: Row, rows: list[Row], faults: Faults) -> list[Pair]:
+    good, bad = (column_index(faults.path, header, names) for names in (GOOD_NAMES, BAD_NAMES))
     optional = {
-        field: column_index(path, header, names)
+        field: column_index(faults.path, header, names)
         for field, names in OPTIONAL_NAMES.items()
         if find_header([header], names) is not None
     }
-    pairs = []
+    pairs, width = [], width_of(header)
     for row in rows:
-        cells = _cells(path, row, len(header.cells))
-        notes = {field: cells[index] or None for field, index in optional.items()}
-        pairs.append(Pair(cells[good], cells[bad], **notes, line=row.line))
+        if cells := _cells(row, width, faults):
+            notes = {field: cells[index] or None for field, index in optional.items()}
+            pairs.append(Pair(cells[good], cells[bad], **notes, line=row.line))
     return pairs
 
 
@@ -94,35 +104,41 @@ def _swapped(row: Row) -> Row:
     return Row(row.line, row.cells[:2][::-1] + row.cells[2:])
 
 
-def _labelled(path: Path, rows: list[Row]) -> list[Pair]:
-    for position, row in enumerate(rows):
-        if _label(row) != (expected := LABELS[position % 2]):
-            raise UserError(
-                f"{path}:{row.line}: expected a row that starts with '{expected.title()}'. Each "
-                "pair is a 'True' row and then a 'False' row."
-            )
-    if len(rows) % 2:
-        raise UserError(f"{path}:{rows[-1].line}: this sentence has no 'False' row after it.")
-    return [
-        Pair(_cells(path, good, 2)[1], _cells(path, bad, 2)[1], line=good.line)
-        for good, bad in zip(rows[::2], rows[1::2], strict=True)
-    ]
+def _labelled(rows: list[Row], faults: Faults) -> list[Pair]:
+    order = "Each pair is a 'True' row and then a 'False' row."
+    pairs = []
+    good: Row | None = None
+    for row in rows:
+        if _label(row) != (expected := LABELS[good is not None]):
+            faults.add(row.line, f"expected a row that starts with '{expected.title()}'. {order}")
+        elif good:
+            first, second = _cells(good, 2, faults), _cells(row, 2, faults)
+            if first and second:
+                pairs.append(Pair(first[1], second[1], line=good.line))
+        # A row with a misspelt label is taken to be the one that was due.
+        opens = _label(row) == "true" if _label(row) in LABELS else good is None
+        good = row if opens else None
+    if good:
+        faults.add(good.line, "this sentence has no 'False' row after it.")
+    return pairs
 
 
-def _two_columns(path: Path, rows: list[Row]) -> list[Pair]:
-    numbered = ((row.line, _cells(path, row, 2)) for row in rows)
-    pairs = [Pair(good, bad, line=line) for line, (good, bad) in numbered]
-    if pairs and not pairs[0].bad:
+def _two_columns(rows: list[Row], faults: Faults) -> list[Pair]:
+    if rows and width_of(rows[0]) != 2:
         raise UserError(
-            f"{path}:{pairs[0].line}: expected two columns, the grammatical sentence and then the "
-            "ungrammatical one. Below a title, they need the header 'good' and 'bad'."
+            f"{faults.path}:{rows[0].line}: expected two columns, the grammatical sentence and "
+            "then the ungrammatical one. Below a title, or among other columns, they need the "
+            "header 'good' and 'bad'."
         )
+    numbered = ((row.line, _cells(row, 2, faults)) for row in rows)
+    pairs = [Pair(cells[0], cells[1], line=line) for line, cells in numbered if cells]
     others = pairs[1:ROWS_TO_JUDGE]
     half_named = find_header(rows[:1], GOOD_NAMES + BAD_NAMES) is not None
     if half_named or (others and not _alike(pairs[0]) and all(map(_alike, others))):
-        raise UserError(
-            f"{path}:{pairs[0].line}: this row looks like a header, but does not say which column "
-            "is grammatical. Name the columns 'good' and 'bad'."
+        faults.add(
+            pairs[0].line,
+            "this row looks like a header, but does not say which column is grammatical. Name "
+            "the columns 'good' and 'bad'.",
         )
     return pairs
 
@@ -139,7 +155,7 @@ def looks_like(path: Path) -> bool:
         lines = islice(numbered_lines(path), ROWS_TO_JUDGE)
         rows = [Row(number, line.split("\t")) for number, line in lines if line.strip()]
     else:
-        rows = list(islice(stream_rows(path), ROWS_TO_JUDGE))
+        rows = list(islice(stream_rows(path, GOOD_NAMES, Faults(path)), ROWS_TO_JUDGE))
     if find_header(rows, GOOD_NAMES, BAD_NAMES) is not None:
         return True
     labelled = _labelled_rows(rows)

@@ -1,89 +1,168 @@
 """Labelled texts, one per row of a CSV, TSV, JSON Lines, Parquet or xlsx file."""
 
-import logging
 import re
+from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from glotlab.data.columns import TEXT_NAMES
 from glotlab.data.examples import Example, count
-from glotlab.data.rows import Row, column_index, find_header, read_rows, require_width
+from glotlab.data.faults import Faults, quoted
+from glotlab.data.labels import identity, usual_spellings
+from glotlab.data.rows import (
+    Row,
+    as_number,
+    column_index,
+    find_header,
+    fitted,
+    is_summary,
+    read_rows,
+    width_of,
+)
 from glotlab.errors import UserError
 
-TEXT_NAMES = ("text", "sentence", "review", "content", "comment", "tweet", "body")
 LABEL_NAMES = ("label", "labels", "sentiment", "polarity", "class", "category")
-NUMBER = re.compile(r"[+-]?\d{1,9}([.,]\d+)?([eE][+-]?\d\d?)?")
-log = logging.getLogger(__name__)
+SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE)!)")
+NO_NUMBER = re.compile(r"nan|n/?a|null|none|[+-]?inf(inity)?|[-?]", re.IGNORECASE)
+
+
+class Layout(NamedTuple):
+    first_row: int  # of data
+    width: int
+    text_at: int
+    label_at: int | None
+
+
+class Entry(NamedTuple):
+    line: int
+    text: str
+    label: str
 
 
 def read(
-    path: Path, text: str | None = None, label: str | None = None, *, tagged: bool = True
+    path: Path,
+    text: str | None = None,
+    label: str | None = None,
+    *,
+    tagged: bool = True,
+    dropped: Counter[str] | None = None,
 ) -> list[Example]:
-    """`text` and `label` name the columns, or number them from 1. The usual names need neither."""
-    rows = read_rows(path)
-    if not rows:
-        return []
-    text_names = (text,) if text else TEXT_NAMES
-    label_names = (label,) if label else LABEL_NAMES
-    if "0" in (text, label):
-        raise UserError(f"{path}: columns are counted from 1, so there is no column 0.")
-    wanted = [text_names, label_names] if tagged else [text_names]
+    """`text` and `label` name the columns, or number them from 1. The usual names need neither.
+
+    What is left out is counted in `dropped`.
+    """
+    dropped = Counter() if dropped is None else dropped
+    with Faults(path) as faults:
+        rows = read_rows(path, [text] if text else TEXT_NAMES, faults)
+        if not rows:
+            return []
+        first_row, width, text_at, label_at = _layout(path, rows, text, label, tagged)
+        dropped["title rows"] += max(first_row - 1, 0)
+        entries = [
+            Entry(row.line, cells[text_at].strip(), "" if label_at is None else cells[label_at])
+            for row in rows[first_row:]
+            if (cells := fitted(row, width, faults))
+        ]
+        if not tagged:
+            return [Example(entry.text, None, [""]) for entry in entries]
+        if entries and is_summary(rows[-1]) and _has_odd_label(entries, entries[-1]):
+            entries.pop()
+            dropped["total rows"] += 1
+        entries = _with_text(entries, faults, dropped)
+        labels = usual_spellings(Counter(entry.label for entry in entries))
+        _check_labels(entries, labels, faults)
+    return [Example(entry.text, None, [labels[entry.label]]) for entry in entries]
+
+
+def _layout(
+    path: Path, rows: list[Row], text: str | None, label: str | None, tagged: bool
+) -> Layout:
+    usual = [TEXT_NAMES, LABEL_NAMES][: 1 + tagged]
+    wanted = [(own,) if own else names for own, names in zip((text, label), usual, strict=False)]
     numbered = all(names[0].isdecimal() for names in wanted)
     # Numbers fit any row, so then only the usual names mark one as a header.
-    header = find_header(rows, *([TEXT_NAMES, LABEL_NAMES][: len(wanted)] if numbered else wanted))
+    header = find_header(rows, *(usual if numbered else wanted))
+    if header is None and not numbered:
+        if text or label or (guess := _headerless_label_column(rows)) is None:
+            raise UserError(
+                f"{path}:{rows[0].line}: cannot tell which columns hold the text and the label; "
+                f"the first row is {[cell[:30] for cell in rows[0].cells]}. Name or number them, "
+                "as in 'columns: {text: review, label: 1}'."
+            )
+        return Layout(0, 2, 1 - guess, guess)
+    first = rows[header or 0]
+    columns = [column_index(path, first, names) for names in wanted]
+    if header is None and tagged and _heads_column(path, rows, columns[1]):
+        header = 0
+    width = len(first.cells) if header is None else max(width_of(first), max(columns) + 1)
+    return Layout(
+        0 if header is None else header + 1, width, columns[0], columns[1] if tagged else None
+    )
 
-    if header is not None or numbered:
-        first = rows[header or 0]
-        text_at = column_index(path, first, text_names)
-        label_at = column_index(path, first, label_names) if tagged else None
-        width, rows = len(first.cells), rows if header is None else rows[header + 1 :]
-    elif not text and not label and (guess := _headerless_label_column(rows)) is not None:
-        text_at, label_at, width = 1 - guess, guess, 2
-    else:
-        raise UserError(
-            f"{path}:{rows[0].line}: cannot tell which columns hold the text and the label; the "
-            f"first row is {[cell[:30] for cell in rows[0].cells]}. Name or number them, as in "
-            "'columns: {text: review, label: 1}'."
-        )
-    examples = [_example(path, row, width, text_at, label_at) for row in rows]
-    empty = [row.line for row, example in zip(rows, examples, strict=True) if not example.text]
-    if not (tagged and empty):
-        return examples
-    if 2 * len(empty) >= len(rows):
-        raise UserError(f"{path}:{empty[0]}: no text here, nor in {len(empty) - 1} more rows.")
-    log.warning("%s:%d: rows without text are left out (%d).", path, empty[0], len(empty))
-    return [example for example in examples if example.text]
+
+def _column(rows: list[Row], index: int) -> list[str]:
+    return [row.cells[index].strip() for row in rows if len(row.cells) > index]
+
+
+def _repeats(values: list[str]) -> bool:
+    return len(set(values)) <= max(2, len(values) // 3)
 
 
 def _headerless_label_column(rows: list[Row]) -> int | None:
     """Of two columns, the one whose short values repeat. A header's name would not repeat."""
-    if len(rows[0].cells) != 2:
+    if width_of(rows[0]) != 2:
         return None
     candidates = []
     for index in (0, 1):
-        values = [row.cells[index].strip() for row in rows if len(row.cells) > index]
-        is_data = values[0].lstrip("+-").isdecimal() or values[0] in values[1:]
-        few = len(set(values)) <= max(2, len(values) // 3)
-        if is_data and few and all(len(value.split()) <= 2 for value in values[:100]):
+        values = _column(rows, index)
+        is_data = as_number(values[0]) is not None or values[0] in values[1:]
+        if is_data and _repeats(values) and all(len(value.split()) <= 2 for value in values[:100]):
             candidates.append(index)
     return candidates[0] if len(candidates) == 1 else None
 
 
-def _example(path: Path, row: Row, width: int, text_at: int, label_at: int | None) -> Example:
-    require_width(path, row, max(text_at, label_at or 0) + 1, width)
-    if label_at is None:
-        return Example(row.cells[text_at].strip(), None, [""])
-    if not row.cells[label_at].strip():
-        raise UserError(f"{path}:{row.line}: this row has no label.")
-    return Example(row.cells[text_at].strip(), None, [_label(row.cells[label_at])])
+def _heads_column(path: Path, rows: list[Row], label_at: int) -> bool:
+    """Whether the first row is a header with names of its own, which must not become a class."""
+    first, *others = _column(rows, label_at)
+    distinct = set(map(identity, set(others)))
+    if as_number(first) is not None or identity(first) in distinct:
+        return False
+    if distinct and all(as_number(label) is not None for label in distinct):
+        return True
+    if len(distinct) > len(others) // 3 or not others:
+        return False
+    raise UserError(
+        f"{path}:{rows[0].line}: no other row has the label {quoted(first)}. If this is the "
+        "header, give 'columns' by name. If not, move the row further down."
+    )
 
 
-def _label(cell: str) -> str:
-    """`1`, `+1` and `1.0` are one label."""
-    label = cell.strip()
-    if NUMBER.fullmatch(label) and (number := float(label.replace(",", "."))).is_integer():
-        return str(int(number))
-    return label
+def _has_odd_label(entries: list[Entry], odd: Entry) -> bool:
+    return not any(entry.label == odd.label for entry in entries if entry is not odd)
 
 
-def inspect(path: Path) -> dict[str, Any]:
-    return count(read(path))
+def _with_text(entries: list[Entry], faults: Faults, dropped: Counter[str]) -> list[Entry]:
+    """Released corpora have a few rows without text. Many point to the wrong column."""
+    empty = [entry.line for entry in entries if not entry.text]
+    if empty and 2 * len(empty) >= len(entries):
+        faults.add(empty[0], f"no text here, nor in {len(empty) - 1} more rows.")
+    dropped["rows without text"] += len(empty)
+    return [entry for entry in entries if entry.text]
+
+
+def _check_labels(entries: list[Entry], labels: dict[str, str], faults: Faults) -> None:
+    """A missing label must not become a class. Among names, though, `nan` is a name."""
+    words = {label for label in labels.values() if label and as_number(label) is None}
+    unfit = {word for word in words if SPREADSHEET_ERROR.fullmatch(word)}
+    if all(map(NO_NUMBER.fullmatch, words - unfit)) and set(labels.values()) - words - {""}:
+        unfit = words
+    for line, _, written in entries:
+        if not (label := labels[written]):
+            faults.add(line, "this row has no label.")
+        elif label in unfit:
+            faults.add(line, f"this row has no label, only {quoted(label)}.")
+
+
+def inspect(path: Path, text: str | None = None, label: str | None = None) -> dict[str, Any]:
+    dropped: Counter[str] = Counter()
+    return count(read(path, text, label, dropped=dropped)) | {"dropped": +dropped}

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from glotlab.data.lines import numbered_lines, open_bytes, plain_suffix
+from glotlab.data.compression import byte_blocks, plain_suffix
+from glotlab.data.faults import Faults, quoted
+from glotlab.data.lines import numbered_lines
 from glotlab.errors import UserError
 from glotlab.files import atomic
 
 HEADER = re.compile(r"\s*(\d+)\s+(\d+)\s*")  # words, dimensions
 WORD_END = re.compile(r"[ \t]+")  # other kinds of space may be part of a word
-LARGEST_BINARY_WIDTH = 100_000
+LARGEST_BINARY_WIDTH, LONGEST_BINARY_WORD = 100_000, 10_000  # numbers, and bytes
+LINES_TO_JUDGE, FEWEST_DIMENSIONS_TO_JUDGE = 20, 10
 
 Entry = tuple[int, str, np.ndarray]  # line, word, vector
 
@@ -23,15 +26,13 @@ def read(path: Path) -> tuple[list[str], np.ndarray]:
     """The words in the file's order, and their vectors: [words, dimensions]."""
     lines: dict[str, int] = {}
     values = bytearray()
-    for number, word, vector in _binary(path) if plain_suffix(path) == ".bin" else _text(path):
-        if word in lines:
-            raise UserError(
-                f"{path}:{number}: '{word}' already has a vector on line {lines[word]}."
-            )
-        if not np.isfinite(vector).all():
-            raise UserError(f"{path}:{number}: the vector of '{word}' is not finite.")
-        lines[word] = number
-        values += vector.tobytes()
+    with Faults(path) as faults:
+        for number, word, vector in (_binary if plain_suffix(path) == ".bin" else _text)(faults):
+            if lines.setdefault(word, number) != number:
+                faults.add(number, f"{quoted(word)} already has a vector on line {lines[word]}.")
+            elif not np.isfinite(vector).all():
+                faults.add(number, f"the vector of {quoted(word)} is not finite.")
+            values += vector.tobytes()
     if not lines:
         raise UserError(f"{path}: there are no vectors.")
     return list(lines), np.frombuffer(values, "<f4").reshape(len(lines), -1)
@@ -44,47 +45,69 @@ def write_binary(path: Path, words: Sequence[str], vectors: np.ndarray) -> None:
             file.write(word.encode() + b" " + vector.tobytes() + b"\n")
 
 
-def _text(path: Path) -> Iterator[Entry]:
-    lines = ((number, line) for number, line in numbered_lines(path) if line.strip(" \t"))
+def _text(faults: Faults) -> Iterator[Entry]:
+    lines = ((number, line) for number, line in numbered_lines(faults.path) if line.strip(" \t"))
     if (first := next(lines, None)) is None:
         return
     header = HEADER.fullmatch(first[1])
     width = int(header[2]) if header else None
     count = 0
     for number, line in lines if header else chain([first], lines):
-        word, *rest = WORD_END.split(line.lstrip(" \t"), maxsplit=1)
-        try:
-            vector = np.array("".join(rest).split(), "<f4")
-        except ValueError as error:
-            raise UserError(f"{path}:{number}: expected a word, then numbers ({error}).") from None
-        width = width or len(vector)
-        if len(vector) != width or not width:
-            raise UserError(
-                f"{path}:{number}: expected a word and {width or 'its'} numbers, with spaces "
-                f"between them, but found {len(vector)}."
-            )
         count += 1
-        yield number, word, vector
+        try:
+            word, vector = _parsed(line)
+        except ValueError:
+            faults.add(number, f"expected a word, then numbers with a point: {quoted(line)}.")
+            continue
+        width = width or len(vector)
+        if width and len(vector) == width:
+            yield number, word, vector
+        else:
+            faults.add(
+                number,
+                f"expected a word and {width or 'its'} numbers, with spaces between them, but "
+                f"found {len(vector)}.",
+            )
     if header and count != int(header[1]):
-        raise UserError(
-            f"{path}:{first[0]}: the header says {header[1]} words, but {count} follow."
-        )
+        faults.add(first[0], f"the header says {header[1]} words, but {count} follow.")
 
 
-def _binary(path: Path) -> Iterator[Entry]:
-    with open_bytes(path) as file:
-        header = HEADER.fullmatch(file.readline(100).decode("latin-1"))
-        if not header or not 0 < int(header[2]) <= LARGEST_BINARY_WIDTH:
-            raise UserError(f"{path}: this is not word2vec's binary format. Of fastText, use .vec.")
-        size = 4 * int(header[2])
-        for number in range(2, int(header[1]) + 2):
-            word = b"".join(iter(lambda: file.read(1).strip(b" "), b"")).lstrip(b"\n")
-            if len(data := file.read(size)) < size:
-                raise UserError(f"{path}: the file ends within word {number - 1} of {header[1]}.")
-            try:
-                yield number, word.decode(), np.frombuffer(data, "<f4")
-            except UnicodeError:
-                raise UserError(f"{path}: word {number - 1} is not UTF-8.") from None
+def _parsed(line: str) -> tuple[str, np.ndarray]:
+    word, *rest = WORD_END.split(line.lstrip(" \t"), maxsplit=1)
+    return word, np.array("".join(rest).split(), "<f4")
+
+
+def _binary(faults: Faults) -> Iterator[Entry]:
+    path = faults.path
+    blocks = byte_blocks(path)
+    first_line, _, data = next(blocks, b"").partition(b"\n")
+    header = HEADER.fullmatch(first_line[:100].decode("latin-1"))
+    if not header or not 0 < int(header[2]) <= LARGEST_BINARY_WIDTH:
+        raise UserError(f"{path}: this is not word2vec's binary format. Of fastText, use .vec.")
+    count, width, start = int(header[1]), int(header[2]), 0
+    for number in range(2, count + 2):
+        while (end := data.find(b" ", start)) < 0 or len(data) <= end + 4 * width:
+            more = next(blocks, b"")
+            if not more or len(data) - start > LONGEST_BINARY_WORD + 4 * width:
+                raise UserError(f"{path}: the file ends within word {number - 1} of {count}.")
+            data, start = data[start:] + more, 0
+        word, start = data[start:end].lstrip(b"\n"), end + 1 + 4 * width
+        try:
+            yield number, word.decode(), np.frombuffer(data, "<f4", width, end + 1)
+        except UnicodeError:
+            faults.add(number, "this word is not UTF-8.")
+    if (data[start:] + next(blocks, b"")).strip():
+        faults.add(1, f"the header says {count} words, but more follow. Is the file text?")
+
+
+def looks_like(path: Path) -> bool:
+    """Whether the first lines are a word and many numbers each, as in GloVe's .txt files."""
+    lines = [line for _, line in islice(numbered_lines(path), 1, LINES_TO_JUDGE) if line.strip()]
+    try:
+        widths = {len(_parsed(line)[1]) for line in lines if "." in line}
+    except ValueError:
+        return False
+    return len(widths) == 1 and widths.pop() >= FEWEST_DIMENSIONS_TO_JUDGE
 
 
 def inspect(path: Path) -> dict[str, Any]:

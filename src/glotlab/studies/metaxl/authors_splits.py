@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,7 +41,8 @@ def run(job: AuthorsSplit, workspace: Workspace) -> None:
         names = " and ".join(map(str, files.values()))
         raise UserError(f"{index_file}: its {job.split} split does not fit {names}.") from None
     write_examples(workspace.folder, examples)
-    workspace.facts.update(count(examples), dropped=listed - len(examples))
+    dropped = Counter({"blank, neutral or repeated rows": listed - len(examples)})
+    workspace.facts.update(count(examples), dropped=+dropped)
 
 
 def read_index(path: Path) -> Index:

@@ -5,11 +5,22 @@ from __future__ import annotations
 import math
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from glotlab.cells.contents import files_under
-from glotlab.data.rows import Row, find_header, read_rows
+from glotlab.data.faults import Faults, for_each, quoted
+from glotlab.data.folders import files_of
+from glotlab.data.rows import (
+    Row,
+    as_number,
+    columns_named,
+    find_header,
+    fitted,
+    is_summary,
+    read_rows,
+    width_of,
+)
 from glotlab.errors import UserError
 from glotlab.studies.shift.cell_tables import TARGETS
 
@@ -18,18 +29,17 @@ if TYPE_CHECKING:
     from glotlab.studies.shift.jobs import ReadGold
 
 WORD_NAMES = ("word", "word_a", "target", "lemma")
+VALUE_NAMES = {
+    "binary": ("binary", "changed", "label", "change", "gold"),
+    "graded": ("graded", "score", "degree", "change", "gold"),
+}
 LISTS = {"changed": True, "stable": False}
+
+Targets = dict[tuple[str, str], dict[str, Any]]
 
 
 def run(job: ReadGold, workspace: Workspace) -> None:
-    files = {
-        part: [
-            path
-            for file in inputs
-            for path in (files_under(file.path) if file.path.is_dir() else [file.path])
-        ]
-        for part, inputs in job.files.items()
-    }
+    files = {part: files_of(file.path for file in inputs) for part, inputs in job.files.items()}
     targets = read_gold(files)
     TARGETS.write(workspace.folder, targets)
     workspace.facts["items"] = len(targets)
@@ -37,52 +47,89 @@ def run(job: ReadGold, workspace: Workspace) -> None:
 
 def read_gold(files: Mapping[str, Iterable[Path]]) -> list[dict[str, Any]]:
     """Each row has a word, or one for each side. In `binary` and `graded`, a value follows."""
-    targets: dict[tuple[str, str], dict[str, Any]] = {}
-    for part, paths in sorted(files.items()):
-        column = "graded" if part == "graded" else "changed"
-        for path in paths:
-            for line, words, value in _entries(path, part):
-                names = {"word_a": words[0], "word_b": words[-1]}
-                target = targets.setdefault((words[0], words[-1]), names)
-                if target.setdefault(column, value) != value:
-                    raise UserError(f"{path}:{line}: '{words[0]}' was given another value before.")
+    targets: Targets = {}
+    every = [(part, path) for part, paths in sorted(files.items()) for path in paths]
+    for_each(lambda file: _add(targets, *file), every)
     return list(targets.values())
 
 
-def _entries(path: Path, part: str) -> Iterator[tuple[int, list[str], float | bool]]:
-    rows = [Row(row.line, " ".join(row.cells).split()) for row in read_rows(path)]
-    if part not in LISTS:
-        header = find_header([row for row in rows if math.isnan(_number(row))], WORD_NAMES)
-        if header is not None and all(math.isnan(_number(row)) for row in rows[: header + 1]):
-            rows = rows[header + 1 :]
-    if not rows:
-        raise UserError(f"{path}: there are no words.")
-    for row in rows:
-        words = row.cells if part in LISTS else row.cells[:-1]
-        is_number = (word.lstrip("-").replace(".", "").isdecimal() for word in words[1:])
-        if not 1 <= len(words) <= 2 or any(is_number) or ";" in "".join(words):
-            ending = "" if part in LISTS else ", then one number with a decimal point if any"
-            raise UserError(f"{path}:{row.line}: expected one or two words{ending}.")
-        composed = [unicodedata.normalize("NFC", word) for word in words]
-        yield row.line, composed, LISTS[part] if part in LISTS else _value(path, row, part)
+def _add(targets: Targets, part: str, path: Path) -> None:
+    column = "graded" if part == "graded" else "changed"
+    with Faults(path) as faults:
+        rows = read_rows(path, WORD_NAMES, faults)
+        rows = _listed(rows, faults) if part in LISTS else _valued(rows, part, faults)
+        if not rows:
+            raise UserError(f"{path}: there are no words.")
+        for line, words, value in _entries(rows, part, faults):
+            names = {"word_a": words[0], "word_b": words[-1]}
+            target = targets.setdefault((words[0], words[-1]), names)
+            if target.setdefault(column, value) != value:
+                faults.add(line, f"{quoted(words[0])} was given another value before.")
 
 
-def _value(path: Path, row: Row, part: str) -> float | bool:
-    value = _number(row)
-    if part == "binary" and value not in (0, 1):
-        raise UserError(
-            f"{path}:{row.line}: expected 0 or 1, not '{row.cells[-1]}'. Degrees of change go in a "
-            "corpus with 'files: {graded: ...}', and a header must start with 'word'."
+def _spaced(row: Row) -> Row:
+    """Spaces separate as well as anything else."""
+    return Row(row.line, " ".join(row.cells).split())
+
+
+def _listed(rows: list[Row], faults: Faults) -> list[Row]:
+    if find_header(rows[:1], WORD_NAMES) is not None:
+        faults.add(
+            rows[0].line, "a list of words has no header. If this is a word, move it further down."
         )
-    if not math.isfinite(value):
-        raise UserError(
-            f"{path}:{row.line}: expected a number such as 0.25, not '{row.cells[-1]}'."
-        )
-    return bool(value) if part == "binary" else value
+    return [_spaced(row) for row in rows]
 
 
-def _number(row: Row) -> float:
-    try:
-        return float(row.cells[-1])
-    except ValueError:
-        return math.nan
+def _valued(rows: list[Row], part: str, faults: Faults) -> list[Row]:
+    """The rows below any header and above any total, as their words and then their value."""
+    if all(len(row.cells) == 1 for row in rows):
+        rows = [_spaced(row) for row in rows]
+    top = list(takewhile(lambda row: all(as_number(cell) is None for cell in row.cells), rows))
+    if (position := find_header(top, WORD_NAMES)) is not None:
+        header = rows[position]
+        width, kept = width_of(header), _columns(header, part, faults.path)
+        filled = ((row.line, fitted(row, width, faults)) for row in rows[position + 1 :])
+        rows = [Row(line, [cells[at] for at in kept]) for line, cells in filled if cells]
+    rows = [_spaced(row) for row in rows]
+    return rows[:-1] if rows and _sums_up(rows[-1], rows[:-1]) else rows
+
+
+def _columns(header: Row, part: str, path: Path) -> list[int]:
+    words = columns_named(header, WORD_NAMES)[:1] + columns_named(header, ["word_b"])
+    others = [at for at, cell in enumerate(header.cells) if cell.strip() and at not in words]
+    named = (at for name in VALUE_NAMES[part] for at in columns_named(header, [name]))
+    if (value := next(named, others[0] if len(others) == 1 else None)) is None:
+        raise UserError(f"{path}:{header.line}: expected a column called '{part}'.")
+    return [*words, value]
+
+
+def _sums_up(row: Row, above: list[Row]) -> bool:
+    """`total` is also a word, so its value must be the others' sum or mean."""
+    values = [as_number(other.cells[-1]) or 0 for other in above if other.cells]
+    if len(values) < 2 or not is_summary(row):
+        return False
+    value, total = as_number(row.cells[-1]), sum(values)
+    expected = total / len(values) if row.cells[0].lower() in ("mean", "average") else total
+    return value is None or math.isclose(value, expected, abs_tol=0.005)  # as rounded for show
+
+
+def _entries(
+    rows: list[Row], part: str, faults: Faults
+) -> Iterator[tuple[int, list[str], float | bool]]:
+    for line, cells in rows:
+        words = cells if part in LISTS else cells[:-1]
+        value = LISTS[part] if part in LISTS else as_number(cells[-1]) if cells else None
+        if not 1 <= len(words) <= 2 or any(as_number(word) is not None for word in words[1:]):
+            ending = "" if part in LISTS else ", then one number"
+            faults.add(line, f"expected one or two words{ending}.")
+        elif part == "binary" and value not in (0, 1):
+            faults.add(
+                line,
+                f"expected 0 or 1, not {quoted(cells[-1])}. Degrees of change go in a corpus with "
+                "'files: {graded: ...}', and a header must have the column 'word'.",
+            )
+        elif value is None:
+            faults.add(line, f"expected a number such as 0.25, not {quoted(cells[-1])}.")
+        else:
+            composed = [unicodedata.normalize("NFC", word) for word in words]
+            yield line, composed, value if part == "graded" else bool(value)

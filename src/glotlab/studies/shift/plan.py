@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
-from glotlab.data.archive_jobs import plan_files
+from glotlab.data.jobs import plan_files
 from glotlab.errors import UserError
 from glotlab.studies.shift import jobs
 from glotlab.studies.shift.settings import Dataset, Planting, StudySettings

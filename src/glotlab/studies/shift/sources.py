@@ -1,13 +1,14 @@
 """What a dataset's `a`, `b` and `gold` stand for: a corpus by its name, or else a path."""
 
+from difflib import get_close_matches
 from pathlib import Path
 
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.config.corpora import Corpus
-from glotlab.data.archive_jobs import plan_files
-from glotlab.data.lines import plain_suffix
-from glotlab.errors import UserError, suggest
+from glotlab.data.compression import plain_suffix
+from glotlab.data.jobs import plan_files
+from glotlab.errors import UserError
 from glotlab.studies.shift.jobs import ReadGold
 from glotlab.studies.shift.settings import Dataset
 
@@ -64,13 +65,13 @@ def plan_gold(planner: Planner, gold: str) -> Input:
 
 def _own_path(planner: Planner, location: str) -> tuple[str]:
     settings = planner.settings
-    if "://" not in location and not Path(location).expanduser().exists():
-        advice = suggest(location, settings.corpora) if settings.corpora else ""
-        raise UserError(
-            f"shift: '{location}' is neither a name under 'corpora' nor a file. Paths are "
-            f"relative to {Path.cwd()}. {advice}".strip()
+    is_there = "://" in location or Path(location).expanduser().exists()
+    if not is_there and (near := get_close_matches(location, settings.corpora, 1)):
+        planner.problems.append(
+            f"shift: '{location}' is neither a name under 'corpora' nor a file. Did you mean "
+            f"'{near[0]}'?"
         )
-    if settings.name == settings.preset:
+    if is_there and settings.name == settings.preset:
         raise UserError(
             f"shift: to run on {location}, give 'preset' and 'name' too, so that it neither runs "
             "with the demo's settings nor replaces a preset's results. Add 'preset: small' and "

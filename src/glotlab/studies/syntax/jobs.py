@@ -21,6 +21,8 @@ class Prepare(Job):
     reading: Reading
     word_list: Input | None
     commonest: int | None  # the size of the vocabulary, where there is no `word_list`
+    table: bool = False  # the text is a column of a table
+    column: str | None = None
 
 
 class ReadPairs(Job):

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from glotlab.data.faults import Faults, for_each, quoted
+from glotlab.data.folders import files_of
 from glotlab.data.formats import pairs as pair_files
 from glotlab.data.formats.pairs import Pair
 from glotlab.errors import UserError
@@ -30,22 +34,31 @@ def run(job: ReadPairs, workspace: Workspace) -> None:
         for place, row in enumerate(sorted(members, key=_lot)):
             row["draw"] = place
     kept = [row for row in rows if row["draw"] < (job.sample or len(rows))]
+    if not kept:
+        raise UserError(f"{job.files[0][1].path}: there are no pairs.")
     PAIR_SET.write(workspace.folder, kept)
     identical = sum(row["good"] == row["bad"] for row in kept)
     workspace.facts.update(read=len(rows), items=len(kept), identical=identical)
 
 
-def _pairs(job: ReadPairs) -> Iterator[Pair]:
+def _pairs(job: ReadPairs) -> Iterable[Pair]:
     if not job.files:
-        yield from stimuli.frequent_verb_pairs()
-    for construction, file in job.files:
-        for pair in pair_files.read(file.path):
-            if job.agreement and contrast(pair.good, pair.bad) is None:
-                raise UserError(
-                    f"{file.path}:{pair.line}: the sentences of an agreement pair must differ in "
-                    f"exactly one word, but these are '{pair.good}' and '{pair.bad}'."
+        return stimuli.frequent_verb_pairs()
+    files = [(name, path) for name, file in job.files for path in files_of([file.path])]
+    return chain.from_iterable(for_each(lambda file: _read(file[0], file[1], job.agreement), files))
+
+
+def _read(construction: str | None, path: Path, agreement: bool) -> list[Pair]:
+    pairs = pair_files.read(path)
+    with Faults(path) as faults:
+        for pair in pairs if agreement else ():
+            if contrast(pair.good, pair.bad) is None:
+                faults.add(
+                    pair.line,
+                    "the sentences of an agreement pair must differ in exactly one word, but "
+                    f"these are {quoted(pair.good)} and {quoted(pair.bad)}.",
                 )
-            yield pair._replace(construction=construction or pair.construction)
+    return [pair._replace(construction=construction or pair.construction) for pair in pairs]
 
 
 def _row(pair: Pair) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.config.corpora import Corpus
-from glotlab.data.jobs import plan_file, plan_location
+from glotlab.data.jobs import plan_file, plan_files, plan_location
 from glotlab.encoders.jobs import plan_model
 from glotlab.errors import UserError
 from glotlab.studies.syntax import jobs
@@ -55,17 +55,17 @@ def plan(planner: Planner, settings: StudySettings) -> None:
     planner.publish(present, "section.json")
 
 
-def _corpus(planner: Planner, name: str, format_name: str) -> Corpus:
+def _corpus(planner: Planner, name: str, *formats: str) -> Corpus:
     corpus = planner.corpus(name)
-    if corpus.format != format_name:
-        raise UserError(
-            f"corpora.{name} has format {corpus.format}, where {format_name} is needed."
-        )
+    if corpus.format not in formats:
+        raise UserError(f"corpora.{name} has format {corpus.format}, where {formats[0]} is needed.")
     return corpus
 
 
 def _text(planner: Planner, settings: StudySettings) -> Input:
-    corpus = _corpus(planner, settings.text, "text")
+    corpus = _corpus(planner, settings.text, "text", "table")
+    stated = {"tokenised": True} if corpus.tokenised else {}
+    stated |= {"lower_case": False} if corpus.keep_case else {}
     if bool(corpus.train) == bool(corpus.file):
         raise UserError(f"corpora.{settings.text}: give either 'train' or 'file'.")
     word_list = None
@@ -75,12 +75,14 @@ def _text(planner: Planner, settings: StudySettings) -> Input:
             raise UserError(f"corpora.{settings.vocabulary}: a vocabulary is one 'file'.")
         word_list = plan_file(planner, listed, listed.file[0])
     job = jobs.Prepare(
-        train=tuple(plan_file(planner, corpus, file) for file in corpus.train or corpus.file),
-        dev=tuple(plan_file(planner, corpus, file) for file in corpus.dev),
+        train=plan_files(planner, corpus, corpus.train or corpus.file),
+        dev=plan_files(planner, corpus, corpus.dev),
         dev_share=None if corpus.dev else corpus.dev_share,
-        reading=settings.reading,
+        reading=settings.reading.model_copy(update=stated),
         word_list=word_list,
         commonest=settings.vocabulary if isinstance(settings.vocabulary, int) else None,
+        table=corpus.format == "table",
+        column=corpus.columns.text,
     )
     return planner.add(job, settings.text)
 

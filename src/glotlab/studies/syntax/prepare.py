@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
-from glotlab.data.lines import numbered_lines
+from glotlab.data.faults import for_each
+from glotlab.data.running_text import texts
 from glotlab.errors import UserError
 from glotlab.studies.syntax import words as text
 from glotlab.studies.syntax.streams import BLOCK, count_ids
@@ -24,7 +23,6 @@ from glotlab.studies.syntax.vocabulary import Vocabulary, read_word_list
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.syntax.jobs import Prepare
-    from glotlab.studies.syntax.settings import Reading
 
 LINES_TO_JUDGE = 2000  # whether the text is tokenised
 MOSTLY_UNKNOWN = 0.5
@@ -35,15 +33,19 @@ def run(job: Prepare, workspace: Workspace) -> None:
     folder, train_files = workspace.folder, [file.path for file in job.train]
     tokenised = job.reading.tokenised
     if tokenised is None:
-        tokenised = text.looks_tokenised(islice(_lines(train_files), LINES_TO_JUDGE))
+        tokenised = _looks_tokenised(train_files, job)
 
     # The vocabulary may depend on the whole text, so words first get ids in order of appearance.
     seen: dict[str, int] = defaultdict(count(1).__next__, {text.END: 0})
-    train = _number(train_files, job.reading, tokenised, seen, folder / "train.tmp")
+
+    def numbered(split: str) -> np.ndarray:
+        paths = [file.path for file in getattr(job, split)]
+        return _number(paths, job, tokenised, seen, folder / f"{split}.tmp")
+
     if job.dev:
-        dev = _number([f.path for f in job.dev], job.reading, tokenised, seen, folder / "dev.tmp")
+        train, dev = for_each(numbered, ["train", "dev"])
     else:
-        train, dev = _set_aside(train, job.dev_share or 0, train_files[0])
+        train, dev = _set_aside(numbered("train"), job.dev_share or 0, train_files[0])
 
     vocabulary = _vocabulary(job, list(seen), count_ids(train, len(seen)))
     vocabulary.save(folder)
@@ -64,33 +66,25 @@ def run(job: Prepare, workspace: Workspace) -> None:
         )
 
 
-def _lines(paths: Sequence[Path]) -> Iterator[str]:
-    for path in paths:
-        if path.suffix.lower() == ".parquet":
-            yield from _parquet_lines(path)
-        else:
-            yield from (line for _, line in numbered_lines(path))
-
-
-def _parquet_lines(path: Path) -> Iterator[str]:
+def _looks_tokenised(paths: Sequence[Path], job: Prepare) -> bool:
     try:
-        file = pq.ParquetFile(path)
-    except pa.ArrowInvalid:
-        raise UserError(f"{path}: this is not a Parquet file.") from None
-    if "text" not in file.schema_arrow.names:
-        raise UserError(f"{path} has no column 'text', only {file.schema_arrow.names}.")
-    for batch in file.iter_batches(1024, columns=["text"]):
-        for row in batch["text"].drop_null().to_pylist():
-            yield from row.split("\n")
+        return text.looks_tokenised(islice(_lines(paths, job), LINES_TO_JUDGE))
+    except UserError:  # it comes up again, together with those of the dev text
+        return True
+
+
+def _lines(paths: Sequence[Path], job: Prepare) -> Iterator[str]:
+    for passage in texts(paths, "table" if job.table else "text", job.column):
+        yield from passage.split("\n")  # a table's cell may hold several
 
 
 def _number(
-    paths: Sequence[Path], reading: Reading, tokenised: bool, seen: dict[str, int], target: Path
+    paths: Sequence[Path], job: Prepare, tokenised: bool, seen: dict[str, int], target: Path
 ) -> np.ndarray:
     """The files' words and end marks, as their ids in `seen`, which grows."""
-    pending = array("I")
+    reading, pending = job.reading, array("I")
     with target.open("wb") as file:
-        for line in _lines(paths):
+        for line in _lines(paths, job):
             line = unicodedata.normalize("NFC", line.lower() if reading.lower_case else line)
             if words := line.split() if tokenised else text.split_punctuation(line):
                 words = (

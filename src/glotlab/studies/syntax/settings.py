@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
 
+from glotlab.cells.job import UNKEYED
 from glotlab.config.types import Section, Several, Text
 from glotlab.studies.syntax.rules import BOTH_SIDES, PREFIX_ONLY, CausalRule, MaskedRule
 
@@ -30,6 +31,7 @@ class Training(Section):
     anneal: Annotated[float, Field(ge=1)] = 4.0  # divides the rate after an epoch without a gain
     max_steps: PositiveInt | None = None
     dev_words: PositiveInt | None = None  # validate on the first so many; by default on all
+    cuda_graphs: Annotated[bool, UNKEYED] = False  # replay each step on a GPU as one launch
 
 
 class Checkpoint(Section):

@@ -60,3 +60,15 @@ def run(job: Survey, workspace: Workspace) -> None:
     SLICES.write(workspace.folder, places)
     OVERLAPS.write(workspace.folder, overlaps)
     COVERAGE.write(workspace.folder, coverage)
+    workspace.facts["notes"] = [_unknown(name, word_sets[name], vocabulary) for name in word_sets]
+
+
+def _unknown(name: str, pairs: Counter[frozenset[str]], vocabulary: Vocabulary) -> str:
+    tested = set().union(*pairs)
+    unknown = tested - vocabulary.ids.keys()
+    affected = sum(n for used, n in pairs.items() if not used.isdisjoint(unknown))
+    some = f", such as {', '.join(sorted(unknown)[:8])}" if unknown else ""
+    return (
+        f"{name}: {affected:,} of {pairs.total():,} pairs have a word that the LSTMs' vocabulary "
+        f"lacks. It lacks {len(unknown):,} of their {len(tested):,} distinct words{some}."
+    )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
+from glotlab.data.faults import Faults, quoted
 from glotlab.data.lines import numbered_lines
 from glotlab.errors import UserError
 from glotlab.files import write_text
@@ -76,12 +77,13 @@ class Vocabulary:
 def read_word_list(path: Path) -> list[str]:
     """One word to a line, in the order of their ids."""
     words = []
-    for number, line in numbered_lines(path):
-        word = line.strip(" \t")
-        if " " in word or "\t" in word:
-            raise UserError(f"{path}:{number}: a vocabulary has one word to a line, not '{line}'.")
-        if word:
-            words.append(unicodedata.normalize("NFC", word))
+    with Faults(path) as faults:
+        for number, line in numbered_lines(path):
+            word = line.strip(" \t")
+            if " " in word or "\t" in word:
+                faults.add(number, f"a vocabulary has one word to a line, not {quoted(line)}.")
+            elif word:
+                words.append(unicodedata.normalize("NFC", word))
     if not words:
         raise UserError(f"{path}: the vocabulary is empty.")
     return words

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from glotlab.data.rows import column_index, find_header, read_rows
+from glotlab.data.faults import Faults, for_each, quoted, refuse
+from glotlab.data.rows import (
+    as_number,
+    column_index,
+    find_header,
+    fitted,
+    is_summary,
+    read_rows,
+    width_of,
+)
 from glotlab.errors import UserError, suggest
 from glotlab.studies.typology import tables
 from glotlab.studies.typology.design import write_design
@@ -29,14 +37,19 @@ MEASURES = tuple(tables.COVARIATES.schema.names[3:])
 def run(job: Import, workspace: Workspace) -> None:
     known = set(job.design.languages)
     scores: dict[tuple, dict[str, Any]] = {}
-    for variant, file in job.scores.items():
-        for where, row in read_scores(file.path, variant, known):
-            cell = tuple(value for name, value in row.items() if name not in ("value", "n"))
-            if scores.setdefault(cell, row) is not row:
-                raise UserError(
-                    f"{where}: a second score for {row['source']} to {row['target']}. "
-                    "Tell the rows apart with a 'model', 'seed' or 'variant' column."
-                )
+
+    def add(variant: str) -> None:
+        with Faults(path := job.scores[variant].path) as faults:
+            for line, row in read_scores(path, variant, known):
+                cell = tuple(value for name, value in row.items() if name not in ("value", "n"))
+                if scores.setdefault(cell, row) is not row:
+                    faults.add(
+                        line,
+                        f"a second score for '{row['source']}' to '{row['target']}'. Tell the rows "
+                        "apart with a 'model', 'seed' or 'variant' column.",
+                    )
+
+    for_each(add, job.scores)
     rows = list(scores.values())
     if "main" not in (variants := {row["variant"] for row in rows}):
         raise UserError(f"The scores have the variants {sorted(variants)}. Call one 'main'.")
@@ -50,38 +63,45 @@ def run(job: Import, workspace: Workspace) -> None:
     used = {row[side] for row in rows for side in ("source", "target")}
     write_design(workspace.folder, job.design, used)
     tables.SCORES.write(workspace.folder, rows)
+    workspace.facts.update(scores=len(rows), languages=len(used))
 
 
-def read_scores(path: Path, variant: str, known: set[str]) -> list[tuple[str, dict[str, Any]]]:
-    """Each row with its place in the file. Scores may be fractions or percentages."""
-    scores: list[tuple[str, dict[str, Any]]] = []
-    for where, cells in _records(path, SCORE_COLUMNS, OPTIONAL):
-        task, size = _task(where, cells), _count(where, cells.get("train_size"))
-        named = cells.get("variant", variant).lower()
-        size = size if named.startswith("size") else None  # elsewhere it is only a remark
-        metric = cells.get("metric", tables.MAIN_METRIC[task]).lower()
-        row: dict[str, Any] = {
-            "variant": f"size_{size}" if size else named,
-            "task": task,
-            "model": cells.get("model", "model"),
-            "source": _language(where, cells["source"], known),
-            "target": _language(where, cells["target"], known),
-            "seed": _count(where, cells.get("seed")) or 0,
-            "train_size": size,
-            "metric": metric,
-            "value": _number(where, cells["value"]),
-            "n": _count(where, cells.get("n")),
-        }
-        if not 0 <= row["value"] <= 100:
-            raise UserError(f"{where}: a score lies between 0 and 1, or between 0 and 100.")
-        scores.append((where, row))
+def read_scores(path: Path, variant: str, known: set[str]) -> list[tuple[int, dict[str, Any]]]:
+    """Each row with its line. Scores may be fractions or percentages."""
+    with Faults(path) as faults:
+        scores = _records(
+            faults, SCORE_COLUMNS, OPTIONAL, lambda cells: _score(cells, variant, known)
+        )
+        if any(row["value"] > 1 for _, row in scores):
+            for line, row in scores:
+                # Among percentages, an in-language score of at most 1 can only be a fraction.
+                if row["source"] == row["target"] and row["value"] <= 1:
+                    mixed = "looks like a fraction, but other scores are percentages."
+                    faults.add(line, f"{row['value']} {mixed}")
+                row["value"] /= 100
     if not scores:
         raise UserError(f"{path}: there are no scores.")
-    if any(row["value"] > 1 for _, row in scores):
-        _require_one_scale(scores)
-        for _, row in scores:
-            row["value"] /= 100
     return scores
+
+
+def _score(cells: dict[str, str], variant: str, known: set[str]) -> dict[str, Any]:
+    task, size = _task(cells), _count(cells.get("train_size"))
+    named = cells.get("variant", variant).lower()
+    size = size if named.startswith("size") else None  # elsewhere it is only a remark
+    if not 0 <= (value := _number(cells["value"])) <= 100:
+        raise UserError("a score lies between 0 and 1, or between 0 and 100.")
+    return {
+        "variant": f"size_{size}" if size else named,
+        "task": task,
+        "model": cells.get("model", "model"),
+        "source": _language(cells["source"], known),
+        "target": _language(cells["target"], known),
+        "seed": _count(cells.get("seed")) or 0,
+        "train_size": size,
+        "metric": cells.get("metric", tables.MAIN_METRIC[task]).lower(),
+        "value": value,
+        "n": _count(cells.get("n")),
+    }
 
 
 def read_covariates(
@@ -89,20 +109,20 @@ def read_covariates(
 ) -> list[dict[str, Any]]:
     """A row that names no task, or no model, holds for all the `settings` that have scores."""
     rows: dict[tuple[str, str, str], dict[str, Any]] = {}
-    required = {"language": ("language", "lang")}
-    for where, cells in _records(path, required, ("task", "model", *MEASURES)):
-        language = _language(where, cells["language"], known)
-        measures = {name: _number(where, cells[name]) for name in MEASURES if name in cells}
+
+    def add(cells: dict[str, str]) -> None:
+        language = _language(cells["language"], known)
+        measures = {name: _number(cells[name]) for name in MEASURES if name in cells}
         for task, model in sorted(settings) if measures else ():
             if (cells.get("task", task).lower(), cells.get("model", model)) != (task, model):
                 continue
             if (task, model, language) in rows:
-                raise UserError(f"{where}: a second row for {task}, {model}, {language}.")
-            rows[task, model, language] = {
-                "task": task,
-                "model": model,
-                "language": language,
-            } | measures
+                raise UserError(f"a second row for {task}, {model}, {language}.")
+            where = {"task": task, "model": model, "language": language}
+            rows[task, model, language] = where | measures
+
+    with Faults(path) as faults:
+        _records(faults, {"language": ("language", "lang")}, ("task", "model", *MEASURES), add)
     if not rows:
         raise UserError(
             f"{path}: no row gives any of {', '.join(MEASURES)} for a task and model of the scores."
@@ -111,10 +131,14 @@ def read_covariates(
 
 
 def _records(
-    path: Path, required: Names, optional: tuple[str, ...]
-) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each row's place, and those of its cells that are filled, by our names for them."""
-    rows = read_rows(path)
+    faults: Faults,
+    required: Names,
+    optional: tuple[str, ...],
+    convert: Callable[[dict[str, str]], Any],
+) -> list[tuple[int, Any]]:
+    """Each row's line, and what `convert` makes of its filled cells, by our names for them."""
+    path = faults.path
+    rows = read_rows(path, next(iter(required.values())), faults)
     start = find_header(rows, *required.values())
     if start is None:
         raise UserError(f"{path}: expected a header with the columns {', '.join(required)}.")
@@ -123,58 +147,48 @@ def _records(
         name: column_index(path, rows[start], names)
         for name, names in {**required, **present}.items()
     }
-    width = len(rows[start].cells)
-    for line, cells in rows[start + 1 :]:
-        if any(map(str.strip, cells[width:])):
-            raise UserError(f"{path}:{line}: expected {width} columns, found {len(cells)}.")
-        cells = [cell.strip() for cell in cells] + [""] * width
-        filled = {name: cells[at] for name, at in columns.items() if cells[at]}
-        if missing := [name for name in required if name not in filled]:
-            raise UserError(f"{path}:{line}: this row has no {missing[0]}.")
-        yield f"{path}:{line}", filled
+    width, converted = width_of(rows[start]), []
+    for row in rows[start + 1 : len(rows) - is_summary(rows[-1])]:
+        if (cells := fitted(row, width, faults)) is None:
+            continue
+        filled = {name: cell for name, at in columns.items() if (cell := cells[at].strip())}
+        try:
+            if missing := [name for name in required if name not in filled]:
+                raise UserError(f"this row has no {missing[0]}.")
+            converted.append((row.line, convert(filled)))
+        except UserError as error:
+            faults.add(row.line, str(error))
+    return converted
 
 
-def _task(where: str, cells: dict[str, str]) -> str:
+def _task(cells: dict[str, str]) -> str:
     task = cells.get("task", "pos").lower()
     if task not in tables.MAIN_METRIC:
-        raise UserError(f"{where}: there is no task '{task}'. {suggest(task, tables.MAIN_METRIC)}")
+        raise UserError(f"there is no task {quoted(task)}. {suggest(task, tables.MAIN_METRIC)}")
     return task
 
 
-def _language(where: str, code: str, known: set[str]) -> str:
+def _language(code: str, known: set[str]) -> str:
     if code in known:
         return code
     if code.lower() in known:
         return code.lower()
     raise UserError(
-        f"{where}: describe the language '{code}' under typology.languages, with its type."
+        f"describe the language {quoted(code)} under typology.languages, with its type."
     )
 
 
-def _number(where: str, cell: str) -> float:
-    try:
-        # No value here reaches a thousand, so a comma can only be a decimal mark.
-        number = float(cell.removesuffix("%").replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise UserError(f"{where}: '{cell}' is not a number.")
+def _number(cell: str) -> float:
+    # No value here reaches a thousand, so a comma can only be a decimal mark.
+    if (number := as_number(cell.removesuffix("%"))) is None:
+        raise UserError(f"{quoted(cell)} is not a number.")
     return number
 
 
-def _count(where: str, cell: str | None) -> int | None:
+def _count(cell: str | None) -> int | None:
     if cell and not cell.removesuffix(".0").isdecimal():
-        raise UserError(f"{where}: '{cell}' is not a whole number in plain digits.")
+        raise UserError(f"{quoted(cell)} is not a whole number in plain digits.")
     return int(cell.removesuffix(".0")) if cell else None
-
-
-def _require_one_scale(scores: list[tuple[str, dict[str, Any]]]) -> None:
-    """Among percentages, an in-language score of at most 1 can only be a fraction."""
-    for where, row in scores:
-        if row["source"] == row["target"] and row["value"] <= 1:
-            raise UserError(
-                f"{where}: {row['value']} looks like a fraction, but other scores are percentages."
-            )
 
 
 def _require_in_language_scores(rows: list[dict[str, Any]]) -> None:
@@ -185,9 +199,8 @@ def _require_in_language_scores(rows: list[dict[str, Any]]) -> None:
         for row in rows
         if row["source"] == row["target"] and row["metric"] == tables.MAIN_METRIC[row["task"]]
     }
-    if runs:
-        variant, task, model, seed, source = min(runs)
-        raise UserError(
-            f"The scores lack the {tables.MAIN_METRIC[task]} of {source} on itself ({variant}, "
-            f"{task}, {model}, seed {seed}), from which its transfer loss is measured."
-        )
+    refuse(
+        f"The scores lack the {tables.MAIN_METRIC[task]} of {source} on itself ({variant}, "
+        f"{task}, {model}, seed {seed}), from which its transfer loss is measured."
+        for variant, task, model, seed, source in sorted(runs)
+    )

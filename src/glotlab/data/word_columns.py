@@ -1,0 +1,189 @@
+"""The layout of a file with one word and its entity tag to a row: separator, header and columns."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from glotlab.data.compression import plain_suffix
+from glotlab.data.lines import numbered_lines
+from glotlab.data.rows import (
+    SAMPLE_LINES,
+    TITLE_ROWS,
+    Row,
+    column_index,
+    columns_named,
+    find_header,
+    sheet_rows,
+)
+from glotlab.errors import UserError
+
+TAG = re.compile(r"O|[BIESLU]-\S+", re.IGNORECASE)
+QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+WORD_NAMES = ("word", "words", "token", "tokens", "form", "forms", "text")
+TAG_NAMES = ("ner", "bio", "iob", "ner_tag", "ner_tags", "tag", "tags", "label", "labels", "entity")
+SENTENCE_NAMES = ("sentence", "sentence_id", "sent_id", "sentence_#", "sentence#", "sent")
+DOCUMENT_START = "-DOCSTART-"
+FEWEST_TO_TELL = 3  # rows that show a pattern to be no accident
+
+Cells = tuple[int, list[str]]  # a line's number and its cells, of which a blank line has none
+
+
+class Layout(NamedTuple):
+    first_line: int  # of data
+    title_rows: int
+    width: int  # of most rows
+    word_at: int
+    tag_at: int  # -1 for the last cell, however many a row has
+    sentence_at: int | None  # a column that numbers the sentences
+
+
+def split_rows(path: Path) -> tuple[str, Iterator[Cells]]:
+    """The separator, and all rows."""
+    if plain_suffix(path) == ".xlsx":
+        return "\t", ((line, _trimmed(cells)) for line, cells in sheet_rows(path))
+    rest = numbered_lines(path)
+    sample = list(islice(rest, SAMPLE_LINES))
+    separator, split = _splitter([line for _, line in sample])
+    return separator, ((number, split(line)) for number, line in chain(sample, rest))
+
+
+def _splitter(sample: list[str]) -> tuple[str, Callable[[str], list[str]]]:
+    """The separator that shows the most tags."""
+
+    def tagged(split: Callable[[str], list[str]]) -> int:
+        return sum(len(cells) > 1 and _has_tag(cells) for cells in map(split, sample))
+
+    by_white_space = tagged(_split_at_white_space)
+    for separator in ",;|":
+        found = tagged(split := partial(_split_at, separator))
+        # `Lima, B-LOC` has a space too, but its comma is no part of the word.
+        if found > by_white_space or found == by_white_space >= FEWEST_TO_TELL:
+            return separator, split
+    return "\t" if any("\t" in line.strip() for line in sample) else " ", _split_at_white_space
+
+
+def _split_at_white_space(line: str) -> list[str]:
+    """Where there are tabs, a word may hold spaces."""
+    line = line.rstrip("\t ")
+    if "\t" not in line:
+        return [cell for cell in line.split(" ") if cell]
+    cells = line.split("\t")
+    if " " in line:
+        cells = [cell.strip(" ") for cell in cells]
+    return _unquoted(cells) if '"' in line else cells
+
+
+def _unquoted(cells: list[str]) -> list[str]:
+    """Quotes are text, but for those that a spreadsheet puts around `,` and `"`, or around all."""
+    found = [QUOTED.fullmatch(cell) for cell in cells]
+    return [
+        inner[1].replace('""', '"') if inner and (all(found) or {*inner[1]} & {*',"'}) else cell
+        for cell, inner in zip(cells, found, strict=True)
+    ]
+
+
+def _split_at(separator: str, line: str) -> list[str]:
+    if line.startswith(2 * separator) and line.count(separator) == 2:  # the word is that mark
+        return [separator, line[2:].strip()] if line[2:].strip() else []
+    try:
+        cells = next(csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True))
+    except csv.Error:  # the word is a quote
+        cells = line.split(separator)
+    return _trimmed(cells)
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip(" ") for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _has_tag(cells: list[str]) -> bool:
+    return any(map(TAG.fullmatch, cells))
+
+
+def remark(cells: list[str], width: int) -> str | None:
+    """The kind of a row that is no word. `#` alone may well be one."""
+    if cells[0].startswith(DOCUMENT_START):
+        return "document starts"
+    is_word = len(cells) == width and _has_tag(cells)
+    is_comment = cells[0] == "#" or cells[0].startswith("# ") or "=" in cells[0]
+    return "comments" if cells[0][:1] == "#" and is_comment and not is_word else None
+
+
+def find_layout(path: Path, sample: list[Cells], word: str | None, tag: str | None) -> Layout:
+    """`word` and `tag` name their columns, or number them from 1."""
+    filled = [Row(line, cells) for line, cells in sample if cells]
+    rows = [row for row in filled if len(row.cells) > 1 and _has_tag(row.cells)]
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0] if rows else 1
+    rows = [row for row in rows if not remark(row.cells, width)]
+    top = [row for row in filled if not rows or row.line < rows[0].line]
+    word_names, tag_names = (
+        [own] if own and not own.isdecimal() else usual
+        for own, usual in [(word, WORD_NAMES), (tag, TAG_NAMES)]
+    )
+    if (position := find_header(top, word_names, tag_names)) is not None:
+        header = top[position]
+        return Layout(
+            first_line=header.line + 1,
+            title_rows=position,
+            width=len(header.cells),
+            word_at=column_index(path, header, [word] if word else word_names),
+            tag_at=column_index(path, header, [tag])
+            if tag
+            else columns_named(header, TAG_NAMES)[-1],
+            sentence_at=next(iter(columns_named(header, SENTENCE_NAMES)), None),
+        )
+    if named := [name for name in (word, tag) if name and not name.isdecimal()]:
+        raise UserError(f"{path}: no header has a column called '{named[0]}'.")
+    if not rows:
+        return Layout(1, 0, width, int(word or 1) - 1, -1, None)
+    tag_at = column_index(path, rows[0], [tag]) if tag else _tag_column(path, rows, width)
+    word_at = column_index(path, rows[0], [word]) if word else _word_column(rows, tag_at)
+    title = _title(top, rows[0].line, width)
+    return Layout(title[-1].line + 1 if title else 1, len(title), width, word_at, tag_at, None)
+
+
+def _share(rows: list[Row], column: int, fits: Callable[[str], object]) -> float:
+    return sum(len(row.cells) > column and bool(fits(row.cells[column])) for row in rows) / len(
+        rows
+    )
+
+
+def _is_numbered(rows: list[Row]) -> bool:
+    """Whether the first column counts the words."""
+    has_room = len(rows) >= FEWEST_TO_TELL and all(len(row.cells) > 2 for row in rows)
+    return has_room and _share(rows, 0, str.isdecimal) == 1 and rows[0].cells[0] in ("0", "1")
+
+
+def _tag_column(path: Path, rows: list[Row], width: int) -> int:
+    """The last, as in CoNLL-2003, whose chunks look like entities. Or else the only one."""
+    columns = [at for at in range(width) if _share(rows, at, TAG.fullmatch) > 0.5]
+    ends_with_tag = _share(rows, -1, TAG.fullmatch) > 0.5
+    if len(columns) > 1 and (_is_numbered(rows) or not ends_with_tag):
+        raise UserError(
+            f"{path}:{rows[0].line}: columns {' and '.join(str(at + 1) for at in columns)} hold "
+            f"tags. Say which to read, as in 'columns: {{label: {columns[0] + 1}}}'."
+        )
+    return -1 if ends_with_tag or not columns else columns[0]
+
+
+def _word_column(rows: list[Row], tag_at: int) -> int:
+    """The first that is not empty, nor the tags or a count."""
+    columns = range(_is_numbered(rows), len(rows[0].cells))
+    return next((at for at in columns if at != tag_at and _share(rows, at, len)), 0)
+
+
+def _title(top: list[Row], first_line: int, width: int) -> list[Row]:
+    """Rows above the first word that stand apart from it, and are no word with a faulty tag."""
+    above = [row for row in top if not remark(row.cells, width)]
+    if not above or len(above) > TITLE_ROWS or above[-1].line + 1 == first_line:
+        return []
+    ends = (row.cells[-1] for row in above if len(row.cells) == width)
+    return above if all(end.isalpha() and not end.isupper() for end in ends) else []
