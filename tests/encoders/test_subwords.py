@@ -72,10 +72,22 @@ def test_fragmentation_of_a_worked_example():
         "avg_tokens": 2.5,
         "split_words_pct": 25,
         "unknown_pct": 20,
+        "measured_words": 4,
+        "unknown_words": 1,
+        "heavily_split_words": 0,
     }
-    assert XLMR.fragmentation([Example("bada si.", None, [""])]) == pytest.approx(
-        {"avg_tokens": 6, "split_words_pct": 100 / 3, "unknown_pct": 0}
-    )
+    found = XLMR.fragmentation([Example("bada si.", None, [""])])
+    assert list(found.values()) == pytest.approx([6, 100 / 3, 0, 3, 0, 0])
+    long_words = [Example("badasi badasiku", None, [""])] * 2  # of three and four syllables
+    assert BERT.fragmentation(long_words)["heavily_split_words"] == 2
+
+
+def test_an_accent_is_cut_alike_in_either_unicode_form():
+    vocabulary = {piece: index for index, piece in enumerate(["?", "a", "b", "caf\u00e9"])}
+    tokenizer = Tokenizer(models.WordLevel(vocabulary, "?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    cutter = Subwords(tokenizer, unknown=0, longest_input=16)
+    assert windows(cutter, ["cafe\u0301", "caf\u00e9"])[0].pieces == [3, 3]
 
 
 @given(

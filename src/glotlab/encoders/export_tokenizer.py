@@ -15,10 +15,13 @@ if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.encoders.jobs import ExportTokenizer
 
+WEIGHTS = (".safetensors", ".bin")
 RESERVED_POSITIONS = 2  # RoBERTa and its kin never use their first two
 
 
 def run(job: ExportTokenizer, workspace: Workspace) -> None:
+    if not any(file.suffix in WEIGHTS for file in job.model.path.iterdir()):
+        raise UserError(f"The model '{job.name}' has no weights for PyTorch.")
     load_subwords(job.model.path, job.name).save(workspace.folder)
 
 
@@ -29,7 +32,10 @@ def load_subwords(folder: Path, name: str) -> Subwords:
     except (OSError, ValueError) as error:
         raise UserError(f"Cannot load the model '{name}': {str(error).splitlines()[0]}") from None
     if not hasattr(tokenizer, "backend_tokenizer"):
-        raise UserError(f"The model '{name}' has no fast tokeniser, so words cannot be aligned.")
+        raise UserError(
+            f"The model '{name}' has no fast tokeniser, which glotlab needs to tell each word's "
+            "subwords. Choose a model that comes with a tokenizer.json."
+        )
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise UserError(f"The model '{name}' comes without its tokeniser's files.")
     positions = getattr(config, "max_position_embeddings", tokenizer.model_max_length)

@@ -13,6 +13,9 @@ from tokenizers import Encoding, Tokenizer
 from glotlab.data.examples import Example
 
 NO_LABEL = -1
+HEAVILY_SPLIT = 4  # pieces to a word
+MOST_MEASURED = 50_000  # examples; a larger split's subword statistics come from a sample
+WORD_COUNTS = ("measured_words", "unknown_words", "heavily_split_words")
 
 
 class Window(NamedTuple):
@@ -73,22 +76,24 @@ class Subwords:
         return windows
 
     def fragmentation(self, examples: Sequence[Example]) -> dict[str, float]:
-        """Mean subwords per example, and the percentages of split words and unknown pieces."""
+        """Mean subwords per example, the shares of split words and unknown pieces, and counts."""
         uses = Counter(unit for example in examples for unit in self._units(example))
-        pieces = words = split = unknown = 0
+        pieces = words = split = unknown = unknown_words = heavily_split = 0
         for unit, encoding in self._encode_units(examples).items():
-            lengths = _word_lengths(encoding)
-            pieces += uses[unit] * len(encoding)
-            words += uses[unit] * len(lengths)
-            split += uses[unit] * sum(length > 1 for length in lengths)
-            unknown += uses[unit] * encoding.ids.count(self.unknown)
+            cut, times = _words(encoding), uses[unit]
+            pieces += times * len(encoding)
+            words += times * len(cut)
+            split += times * sum(len(word) > 1 for word in cut)
+            unknown += times * encoding.ids.count(self.unknown)
+            unknown_words += times * sum(self.unknown in word for word in cut)
+            heavily_split += times * sum(len(word) >= HEAVILY_SPLIT for word in cut)
         # As in the typology paper, a text counts its start and end tokens and a sentence does not.
         frame = len(self.opening) + len(self.closing) if examples[0].words is None else 0
         return {
             "avg_tokens": pieces / len(examples) + frame,
             "split_words_pct": 100 * split / max(words, 1),
             "unknown_pct": 100 * unknown / max(pieces, 1),
-        }
+        } | dict(zip(WORD_COUNTS, (words, unknown_words, heavily_split), strict=True))
 
     def _units(self, example: Example) -> list[str]:
         if example.words is None:
@@ -101,7 +106,9 @@ class Subwords:
         return dict(zip(units, self._encode(units), strict=True))
 
     def _encode(self, texts: list[str]) -> list[Encoding]:
-        return self.tokenizer.encode_batch(texts, add_special_tokens=False)
+        """Vocabularies were learnt from composed letters, which not every tokeniser restores."""
+        composed = [unicodedata.normalize("NFC", text) for text in texts]
+        return self.tokenizer.encode_batch(composed, add_special_tokens=False)
 
 
 def _spans(lengths: list[int], room: int) -> Iterator[slice]:
@@ -117,15 +124,15 @@ def _spans(lengths: list[int], room: int) -> Iterator[slice]:
     yield slice(start, len(lengths))
 
 
-def _word_lengths(encoding: Encoding) -> list[int]:
-    """Pieces per word. Punctuation is a word of its own, also where a tokeniser attaches it."""
-    lengths: list[int] = []
+def _words(encoding: Encoding) -> list[list[int]]:
+    """Each word's pieces. Punctuation is a word of its own, also where a tokeniser attaches it."""
+    words: list[list[int]] = []
     previous = None
-    for token, word in zip(encoding.tokens, encoding.word_ids, strict=True):
+    for piece, token, word in zip(encoding.ids, encoding.tokens, encoding.word_ids, strict=True):
         is_punctuation = unicodedata.category(token[-1]).startswith("P")
         if word == previous and not is_punctuation:
-            lengths[-1] += 1
+            words[-1].append(piece)
         else:
-            lengths.append(1)
+            words.append([piece])
         previous = None if is_punctuation else word
-    return lengths
+    return words

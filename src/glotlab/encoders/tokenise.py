@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING
 
 from glotlab.data.examples import read_examples, recurs_in
 from glotlab.encoders.sequences import write_windows
-from glotlab.encoders.subwords import Subwords
+from glotlab.encoders.subwords import MOST_MEASURED, Subwords
 from glotlab.errors import UserError
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.encoders.jobs import Tokenise
-
-MOST_MEASURED = 50_000  # a larger split's subword statistics come from a sample
 
 
 def run(job: Tokenise, workspace: Workspace) -> None:

@@ -68,6 +68,17 @@ class Target(Section):
     examples: dict[str, Input]  # by split
 
 
+class CheckLabels(Job):
+    step = "metaxl_check"
+    runner = f"{STUDY}.check"
+    stage = "check"
+
+    task: Task
+    targets: tuple[Target, ...]
+    sources: tuple[tuple[str, str, Input], ...]  # a source, its target, and its training set
+    source_items: int
+
+
 class Collect(Job):
     step = "collect"
     runner = f"{STUDY}.collect"

@@ -8,9 +8,9 @@ from typing import Any
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.config.types import Split
-from glotlab.data.jobs import plan_file, plan_split
+from glotlab.data.jobs import add_split, plan_file, plan_split, unavailable
 from glotlab.encoders.jobs import Encoder, Tokenise, plan_encoder
-from glotlab.errors import UserError, suggest
+from glotlab.errors import suggest
 from glotlab.studies.metaxl import jobs
 from glotlab.studies.metaxl.methods import BASELINE, METHODS, MethodName
 from glotlab.studies.metaxl.settings import RELATED, StudySettings, Task, TaskSettings
@@ -23,6 +23,8 @@ ABLATED: tuple[MethodName, ...] = ("joint", "metaxl")
 
 def plan(planner: Planner, settings: StudySettings) -> None:
     grids = [Grid(planner, settings, task) for task in settings.tasks]
+    for grid in grids:
+        grid.check()
     collect = jobs.Collect(
         runs=tuple(run for grid in grids for run in grid.runs()),
         targets=tuple(grid.target(name) for grid in grids for name in grid.settings.targets),
@@ -134,6 +136,21 @@ class Grid:
         examples = {str(split): self.examples(language, split) for split in SPLITS}
         return jobs.Target(task=self.task, language=language, examples=examples)
 
+    def check(self) -> None:
+        settings = self.settings
+        uses_source = any(METHODS[method].uses_source for method in settings.methods)
+        job = jobs.CheckLabels(
+            task=self.task,
+            targets=tuple(map(self.target, settings.targets)),
+            sources=tuple(
+                (source, target, self.examples(source, "train"))
+                for target in (settings.targets if uses_source else ())
+                for source in settings.sources_of(target)
+            ),
+            source_items=settings.source_items,
+        )
+        self.planner.add(job, self.task)
+
     def _encoder(self, model: str) -> Encoder:
         if model not in self._encoders:
             self._encoders[model] = plan_encoder(self.planner, model)
@@ -164,22 +181,24 @@ class Grid:
         known = self.planner.catalog.corpora | self.planner.settings.corpora
         name = language if language in known else CORPUS_PREFIX[self.task] + language
         if name not in known:
-            raise UserError(
-                f"metaxl.{self.task}: there is no corpus '{language}' or '{name}' in 'corpora'. "
-                + suggest(language, [key.removeprefix(CORPUS_PREFIX[self.task]) for key in known])
+            advice = suggest(
+                language, [key.removeprefix(CORPUS_PREFIX[self.task]) for key in known]
             )
+            problem = (
+                f"metaxl.{self.task}: there is no corpus '{language}' or '{name}' in 'corpora'."
+            )
+            return unavailable(self.planner, f"{problem} {advice}")
         corpus = self.planner.corpus(name)
         if self.task == "sentiment" and "split_index" in corpus.files:
             files = {
                 part: plan_file(self.planner, corpus, file[0])
                 for part, file in corpus.files.items()
             }
-            return self.planner.add(jobs.AuthorsSplit(files=files, split=split), name, split)
+            return add_split(self.planner, jobs.AuthorsSplit(files=files, split=split), name, split)
         wanted = "bio" if self.task == "ner" else "table"
         if corpus.format != wanted:
-            raise UserError(
-                f"corpora.{name} has format {corpus.format}, but metaxl.{self.task} needs {wanted}."
-            )
+            problem = f"corpora.{name} has format {corpus.format}, but metaxl.{self.task} needs"
+            return unavailable(self.planner, f"{problem} {wanted}.")
         return plan_split(self.planner, name, split, polarity=self.task == "sentiment")
 
 

@@ -1,6 +1,8 @@
 """The jobs of the shift study."""
 
-from glotlab.cells.job import Input, Job
+from typing import Annotated
+
+from glotlab.cells.job import UNKEYED, Input, Job
 from glotlab.config.types import Section
 from glotlab.studies.shift.settings import Experiment, Landmarks, Planting, S4Settings
 from glotlab.vectors.jobs import SplitWords
@@ -16,6 +18,20 @@ class ReadGold(Job):
     files: dict[str, tuple[Input, ...]]  # by part: binary, graded, changed or stable
 
 
+class CheckSides(Job):
+    step = "shift_check"
+    runner = f"{STUDY}.check"
+    stage = "check"
+
+    name: Annotated[str, UNKEYED]
+    sides: tuple[Input, Input]
+    targets: Input | None
+    min_count: int
+    dimensions: int
+    shortest_word: int
+    halves: bool  # whether the smaller side is to be halved, for the null control
+
+
 class Halve(Job):
     """Deal the smallest of the texts into the folders `a` and `b`."""
 
@@ -26,6 +42,12 @@ class Halve(Job):
     seed: int
     planting: Planting | None = None
     min_count: int | None = None  # of the words that the planted control scores
+
+
+class Plant(Halve):
+    """Part of the check, since a text may have too few words to plant shifts in."""
+
+    stage = "check"
 
 
 class Method(Section):
@@ -88,6 +110,7 @@ class Planned(Section):
 
 class Collect(Job):
     step = "collect"
+    units = "datasets"
     runner = f"{STUDY}.collect"
 
     datasets: tuple[Planned, ...]

@@ -90,6 +90,16 @@ class Grid:
     def planned(self) -> Iterator[jobs.Planned]:
         dataset = self.dataset
         targets = plan_gold(self.planner, dataset.gold) if dataset.gold else None
+        check = jobs.CheckSides(
+            name=dataset.name,
+            sides=self.sides,
+            targets=targets,
+            min_count=self.word2vec.min_count,
+            dimensions=self.word2vec.dimensions,
+            shortest_word=dataset.shortest_word,
+            halves=dataset.calibrate and self.has_text,
+        )
+        self.planner.add(check, dataset.name)
         runs = tuple(
             self._run(
                 dataset.name, self._spaces(seed), self.method, seed, targets, self._null(seed)
@@ -151,7 +161,7 @@ class Grid:
         name = self.dataset.planted_name
         if not self.has_text:
             raise UserError(f"shift: '{self.dataset.name}' has no text to plant shifts in.")
-        halve = jobs.Halve(
+        halve = jobs.Plant(
             texts=self.sides,
             seed=planting.seed,
             planting=planting,

@@ -19,6 +19,8 @@ class CheckLabels(Job):
     task: Task
     trains: dict[str, Input]  # by source
     tests: dict[str, Input]  # by target
+    sizes: tuple[tuple[str, int, Input], ...] | None = None  # corpus, size asked for, training set
+    translations: tuple[Input, ...] | None = None
 
 
 class Finetune(Job):
@@ -119,6 +121,13 @@ class Import(Job):
     design: Design
     scores: dict[str, Input]  # by variant
     covariates: Input | None
+
+
+class CheckScores(Import):
+    """Read the same table into a cell, so that the check covers it."""
+
+    step = CheckLabels.step
+    stage = "check"
 
 
 class Analyse(Job):

@@ -7,7 +7,7 @@ from typing import get_args
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.config.types import Split
-from glotlab.data.jobs import has_split, plan_location, plan_split
+from glotlab.data.jobs import has_split, plan_location, plan_split, unavailable
 from glotlab.encoders.jobs import Tokenise, plan_encoder
 from glotlab.errors import UserError
 from glotlab.studies.typology import jobs
@@ -25,6 +25,7 @@ def plan(planner: Planner, settings: StudySettings) -> None:
             scores={name: plan_location(planner, file) for name, file in settings.scores.items()},
             covariates=plan_location(planner, settings.covariates) if settings.covariates else None,
         )
+        planner.add(jobs.CheckScores(**dict(collect)), "scores")
     else:
         for experiment in {"equalised", "size"}.intersection(settings.experiments):
             if not any(getattr(getattr(settings, task), experiment) for task in get_args(Task)):
@@ -95,11 +96,12 @@ class Grid:
 
     def _examples(self, corpus: str, split: Split) -> Input:
         expected, found = self.task == "sentiment", self.planner.corpus(corpus).format
-        if (found == "table") != expected:
+        if found not in (["table"] if expected else ["conllu", "bio"]):
             wanted = (
                 "labelled texts (format: table)" if expected else "tagged words (format: conllu)"
             )
-            raise UserError(f"corpora.{corpus} has format {found}, but {self.task} needs {wanted}.")
+            problem = f"corpora.{corpus} has format {found}, but {self.task} needs {wanted}."
+            return unavailable(self.planner, problem)
         return plan_split(
             self.planner, corpus, split, polarity=expected, non_words=not self.corrected
         )
@@ -150,12 +152,27 @@ class Grid:
         )
 
     def check(self) -> Input:
+        series = self.settings.size if "size" in self.study.experiments else ()
         job = jobs.CheckLabels(
             task=self.task,
             trains={code: self._examples(self._corpus(code), "train") for code in self.sources},
             tests={code: self._examples(self._corpus(code), "test") for code in self.targets},
+            sizes=tuple(map(self._largest_size, series)) or None,
+            translations=tuple(self._translations().values()) or None,
         )
         return self.planner.add(job, self.task)
+
+    def _largest_size(self, series: SizeSeries) -> tuple[str, int, Input]:
+        corpus = series.corpus or self._corpus(series.source)
+        return corpus, max(series.sizes), self._examples(corpus, "train")
+
+    def _translations(self) -> dict[str, Input]:
+        files = self.settings.translations if "distance" in self.study.experiments else {}
+        return {
+            language: plan_location(self.planner, file)
+            for language, file in files.items()
+            if language in self.targets
+        }
 
     def runs(self) -> Iterator[jobs.Run]:
         for seed in self.seeds:
@@ -234,11 +251,7 @@ class Grid:
         job = jobs.Distance(
             encoder=self.encoder.model,
             tests={target: self.tokens(target, "test") for target in self.targets},
-            translations={
-                language: plan_location(self.planner, file)
-                for language, file in self.settings.translations.items()
-                if language in self.targets
-            },
+            translations=self._translations(),
             items=self.study.distance_items,
             precision=self.planner.settings.keyed_precision,
         )

@@ -1,0 +1,47 @@
+"""What the check covers, and how training waits for it. Imports nothing heavy.
+
+Snakemake reruns everything below a file that is new, so a finished training must not depend on the
+check: another language would make a new check, and so retrain them all. Only a cell that is still
+to be made lists its study's gate, an empty file that stands for all of that study's data.
+"""
+
+from pathlib import Path
+
+from glotlab.cells.job import digest
+from glotlab.cells.planner import Cell, Planner
+from glotlab.config.settings import STORE
+from glotlab.data.jobs import UNAVAILABLE
+from glotlab.plan import Plan
+
+
+def data_cells(planner: Planner) -> dict[Path, Cell]:
+    """By record, the cells that fetch and read, as far as they need no training or missing file."""
+    found: dict[Path, Cell] = {}
+    for record, cell in planner.cells.items():  # a cell is planned after its inputs
+        if cell.job.stage != "compute" and all(
+            source.record in found if source.record else source.key != UNAVAILABLE
+            for source in cell.job.inputs()
+        ):
+            found[record] = cell
+    return found
+
+
+class Gates:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self._gates: dict[str, Path] = {}  # by study
+
+    def records(self, *studies: str) -> list[Path]:
+        planners = (self.plan.planners[study] for study in studies)
+        return sorted({record for planner in planners for record in data_cells(planner)}, key=str)
+
+    def before(self, cell: Cell) -> list[Path]:
+        """The gate that this cell must wait for, if any. A job that reads no data has none."""
+        if cell.job.stage != "compute" or cell.record.exists() or not cell.job.inputs():
+            return []
+        planners = self.plan.planners
+        study = next(study for study in planners if cell.record in planners[study].cells)
+        if study not in self._gates:
+            self.plan.wanted([study])  # refuses a study with missing files
+            self._gates[study] = STORE / "checked" / f"{study}-{digest(self.records(study))}"
+        return [self._gates[study]]
