@@ -29,6 +29,7 @@ class ExportTokenizer(Job):
 
     step = "export_tokenizer"
     runner = "glotlab.encoders.export_tokenizer"
+    stage = "check"
 
     model: Input
     name: Annotated[str, UNKEYED]
@@ -37,6 +38,7 @@ class ExportTokenizer(Job):
 class Tokenise(Job):
     step = "tokenise"
     runner = "glotlab.encoders.tokenise"
+    stage = "check"
 
     examples: Input
     tokenizer: Input
