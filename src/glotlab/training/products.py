@@ -19,12 +19,12 @@ def product(left: Tensor, right: Tensor) -> Tensor:
     return left @ right
 
 
-def multiplier(right: Tensor, rows: int) -> Callable[[Tensor], Tensor]:
-    """`left @ right` for many a `left` of about so many rows. `right` is laid out only once."""
+def multiplier(right: Tensor, rows: int, bias: Tensor | None = None) -> Callable[[Tensor], Tensor]:
+    """`left @ right + bias` for many a `left` of about so many rows. `right` is laid out once."""
     if not suits_onednn(right):
-        return lambda left: left @ right
+        return lambda left: torch.nn.functional.linear(left, right.T, bias)
     laid_out = torch.ops.mkldnn._reorder_linear_weight(right.T, rows)
-    return lambda left: _onednn_linear(left, laid_out)
+    return lambda left: _onednn_linear(left, laid_out, bias)
 
 
 def suits_onednn(matrix: Tensor) -> bool:
@@ -35,5 +35,5 @@ def suits_onednn(matrix: Tensor) -> bool:
     return matrix.dtype == torch.float32
 
 
-def _onednn_linear(inputs: Tensor, weight: Tensor) -> Tensor:
-    return torch.ops.mkldnn._linear_pointwise(inputs, weight, None, "none", [], "")
+def _onednn_linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
