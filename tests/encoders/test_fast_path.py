@@ -1,46 +1,35 @@
 """The fast path against stock models on padded batches, and resuming against an unbroken run."""
 
-import copy
 import os
-import random
 import signal
 
 import numpy as np
 import pytest
 import torch
-from huggingface_hub import snapshot_download
 from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoModel
 
-from glotlab.data.examples import Example
-from glotlab.encoders.classifier import HEADS, Classifier
+from glotlab.encoders.bert import Bert
+from glotlab.encoders.bert_folder import FAMILIES
+from glotlab.encoders.classifier import Classifier
 from glotlab.encoders.export_tokenizer import load_subwords
 from glotlab.encoders.finetuning import Finetuning
 from glotlab.encoders.jobs import Training
 from glotlab.encoders.predict import Predictor
+from glotlab.encoders.representations import load_encoder, mean_vectors
 from glotlab.encoders.sequences import Sequences
+from glotlab.encoders.stock import HEADS
 from glotlab.encoders.trimming import trimmed
 from glotlab.stats.classification import accuracy
 from glotlab.studies.typology.equalising import Equalised
 from glotlab.studies.typology.settings import Equalising
+from glotlab.training.adam import gradients
 from glotlab.training.hardware import choose_hardware
 from glotlab.training.loop import train
-from tests.support.encoders import SYLLABLES, save_encoder
+from tests.support.encoders import LABELS, make_windows, no_waiting, plain_twin, save_encoder
 
-LABELS = ["A", "B", "C"]
 DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
 IGNORED = -100
-
-
-def make_windows(encoder, level, count=12):
-    rng, examples = random.Random(0), {}
-    for item in range(count):
-        words = [
-            "".join(rng.sample(SYLLABLES[:20], rng.randint(1, 3))) for _ in range(rng.randint(1, 9))
-        ]
-        tags = [LABELS[len(word) // 2 - 1] for word in words]
-        whole = Example(" ".join(words), None, tags[:1])
-        examples[item] = Example.sentence(words, tags) if level == "word" else whole
-    return load_subwords(encoder, "test").windows(examples, 64)
 
 
 def plain_loss(network, windows, level):
@@ -63,23 +52,22 @@ def plain_loss(network, windows, level):
 def fast_and_plain(encoder, level, device="cpu", precision="fp32"):
     torch.manual_seed(0)
     fast = Classifier.fresh(encoder, level, LABELS, choose_hardware(device, precision))
-    plain = HEADS[level].from_config(
-        copy.deepcopy(fast.network.config), attn_implementation="eager"
-    )
-    plain.load_state_dict(fast.network.state_dict())
-    return fast, plain.to(device).eval()
+    return fast, *plain_twin(fast)
 
 
-def assert_same_loss_and_gradients(encoder, level, device="cpu", precision="fp32", tolerance=1e-4):
+def assert_same_loss_and_gradients(
+    encoder, level, device="cpu", precision="fp32", tolerance=1e-4, training=False
+):
     windows = make_windows(encoder, level)
     data = Sequences.of(windows)
-    fast, plain = fast_and_plain(encoder, level, device, precision)
-    expected = plain_loss(plain, windows, level)
+    fast, plain, names = fast_and_plain(encoder, level, device, precision)
+    expected = plain_loss(plain.train(training), windows, level)
     expected.backward()
-    with trimmed(fast.network, data.pieces):
-        loss = Finetuning(fast, data, data, accuracy, Training(), 0).loss(np.arange(len(data)))
-        loss.backward()
-        ours = {name: weight.grad for name, weight in fast.network.named_parameters()}
+    with trimmed(fast.train(training).network, data.pieces):
+        learner = Finetuning(fast, data, data, accuracy, Training(), 0)
+        weights = fast.working_weights()
+        loss = learner.loss(weights, np.arange(len(data)))
+        ours = dict(zip(map(names.get, weights), gradients(loss, weights.values()), strict=True))
         row_of = fast.network.get_input_embeddings().row_of
     assert loss.item() == pytest.approx(expected.item(), rel=tolerance)
 
@@ -89,44 +77,104 @@ def assert_same_loss_and_gradients(encoder, level, device="cpu", precision="fp32
         if weight is plain.get_input_embeddings().weight:
             assert len(gradient) < len(weight) / 2
             gradient = torch.nn.functional.pad(gradient, (0, 0, 0, 1))[row_of]  # other rows get 0
-        assert (gradient - weight.grad).norm() <= tolerance * (weight.grad.norm() + scale / 100), (
-            name
-        )
-    return fast, data
+        error = (gradient - weight.grad).norm()
+        assert error <= tolerance * (weight.grad.norm() + scale / 100), name
+    return fast
 
 
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("level", ["word", "text"])
-@pytest.mark.parametrize(
-    ("kind", "first_position"), [("bert", 0), ("xlm-roberta", 2), ("distilbert", 0)]
-)
-def test_loss_and_gradients_are_the_plain_models(tmp_path, kind, first_position, level, device):
-    fast, data = assert_same_loss_and_gradients(save_encoder(tmp_path, kind), level, device)
-    assert fast.first_position == first_position
-    assert len(fast.batch(data, np.arange(len(data))).pieces) < len(data)
+@pytest.mark.parametrize("kind", FAMILIES)
+def test_loss_and_gradients_are_the_plain_models(tmp_path, kind, level, device):
+    fast = assert_same_loss_and_gradients(save_encoder(tmp_path, kind), level, device)
+    assert isinstance(fast.network, Bert)
+
+
+@pytest.mark.parametrize("level", ["word", "text"])
+@pytest.mark.parametrize("kind", ["bert", "xlm-roberta", "distilbert"])
+def test_dropout_has_the_plain_models_places_and_rates(tmp_path, monkeypatch, kind, level):
+    """On both sides, a fixed distortion that depends on the rate stands in for the random one."""
+
+    def distort(values, p, training=True, inplace=False):
+        return values * (1 + p * values.tanh()) if training else values
+
+    for name in ("torch.nn.functional", "glotlab.training.dropout", "glotlab.encoders.attention"):
+        monkeypatch.setattr(f"{name}.dropout", distort)
+    rates = {"hidden_dropout_prob": 0.2, "attention_probs_dropout_prob": 0.9}
+    rates |= {"classifier_dropout": 0.4, "dropout": 0.3, "attention_dropout": 0.8}
+    encoder = save_encoder(tmp_path, kind, seq_classif_dropout=0.6, **rates)
+    assert_same_loss_and_gradients(encoder, level, training=True)
 
 
 @pytest.mark.parametrize("device", DEVICES)
-def test_bf16_differs_only_by_rounding(tiny_bert, device):
-    assert_same_loss_and_gradients(tiny_bert, "word", device, "bf16", tolerance=0.05)
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-4), ("bf16", 0.05)])
+def test_the_kernels_for_large_matrices_agree(tmp_path, device, precision, tolerance):
+    encoder = save_encoder(
+        tmp_path, "bert", hidden_size=256, intermediate_size=512, initializer_range=0.04
+    )
+    fast = assert_same_loss_and_gradients(encoder, "word", device, precision, tolerance)
+    assert_same_predictions(fast, make_windows(encoder, "word"), tolerance)
 
 
-@pytest.mark.parametrize(("kind", "level"), [("convbert", "word"), ("albert", "text")])
-def test_a_model_that_cannot_be_packed_is_padded(tmp_path, kind, level):
-    """One mixes neighbouring pieces outside attention; the other runs one layer many times."""
-    fast, _ = assert_same_loss_and_gradients(save_encoder(tmp_path, kind), level)
-    assert fast.first_position is None
-
-
-@pytest.mark.hub
+@pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize(
-    ("name", "level"),
-    [("google-bert/bert-base-multilingual-cased", "word"), ("FacebookAI/xlm-roberta-base", "text")],
+    ("kind", "level", "changes"),
+    [
+        ("electra", "word", {}),
+        ("albert", "text", {}),
+        ("modernbert", "text", {"local_attention": 8}),
+        ("bert", "word", {"hidden_act": "relu"}),
+    ],
 )
-def test_real_encoders_take_the_fast_path(name, level):
-    folder = snapshot_download(name, allow_patterns=["*.json", "*.txt", "model.safetensors"])
-    fast, _ = assert_same_loss_and_gradients(folder, level, tolerance=1e-3)
-    assert fast.first_position is not None
+def test_any_other_encoder_is_left_to_transformers(tmp_path, kind, level, changes, device):
+    encoder = save_encoder(tmp_path, kind, **changes)
+    fast = assert_same_loss_and_gradients(encoder, level, device)
+    assert not isinstance(fast.network, Bert)
+    assert_same_predictions(fast, make_windows(encoder, level))
+
+
+def assert_same_predictions(fast, windows, tolerance=1e-4):
+    plain, expected = plain_twin(fast)[0], []
+    for window in windows:
+        with torch.no_grad():
+            logits = plain(torch.tensor([window.pieces], device=plain.device)).logits[0]
+        owners = torch.tensor(window.owners, device=plain.device)
+        for unit in range(len(window.labels)):
+            expected.append(logits[owners == unit].amax(0) if fast.level == "word" else logits)
+    error = fast.unit_logits(Sequences.of(windows)) - torch.stack(expected)
+    assert error.norm() < tolerance * torch.stack(expected).norm()
+
+
+def test_predictions_follow_the_weights(tiny_bert):
+    windows = make_windows(tiny_bert, "word", count=100)  # several batches
+    fast, data = fast_and_plain(tiny_bert, "word")[0], Sequences.of(windows)
+    learner = Finetuning(fast, data, data, accuracy, Training(learning_rate=0.01), 0)
+    for index in range(2):
+        assert_same_predictions(fast, windows)
+        learner.step(0, index)
+
+
+def test_mean_vectors_are_the_plain_encoders(tiny_bert):
+    windows, plain = make_windows(tiny_bert, "text"), AutoModel.from_pretrained(tiny_bert)
+    with torch.no_grad():
+        expected = [plain(torch.tensor([window.pieces]))[0][0].mean(0) for window in windows]
+    encoder = load_encoder(tiny_bert, choose_hardware("cpu", "fp32"))
+    found = mean_vectors(encoder, Sequences.of(windows))
+    np.testing.assert_allclose(found, torch.stack(expected), atol=1e-5)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("precision", ["fp32", "bf16"])
+def test_a_step_never_waits_for_the_gpu(tiny_bert, precision):
+    data = Sequences.of(make_windows(tiny_bert, "word"))
+    model = fast_and_plain(tiny_bert, "word", "cuda", precision)[0].train()
+    settings = Training(batch_size=4, clip_norm=1.0, class_weights=True)
+    with trimmed(model.network, data.pieces):
+        learner = Finetuning(model, data, data, accuracy, settings, 0)
+        learner.step(0, 0)
+        with no_waiting():
+            measured = learner.step(0, 1)
+    assert measured["loss"].is_cuda
 
 
 def test_the_saved_model_is_what_plain_training_gives(tmp_path):
@@ -134,7 +182,7 @@ def test_the_saved_model_is_what_plain_training_gives(tmp_path):
     encoder = save_encoder(tmp_path / "encoder", "bert", **quiet)
     windows = make_windows(encoder, "word")
     data = Sequences.of(windows)
-    fast, plain = fast_and_plain(encoder, "word")
+    fast, plain, _ = fast_and_plain(encoder, "word")
     settings = Training(learning_rate=1e-3, batch_size=5, epochs=2, validate_every=99)
     with trimmed(fast.network, data.pieces):
         learner = Finetuning(fast, data, data, accuracy, settings, seed=0)
@@ -164,11 +212,13 @@ def test_the_saved_model_is_what_plain_training_gives(tmp_path):
 def test_class_weights_are_the_papers(tiny_bert):
     windows = make_windows(tiny_bert, "text")
     data = Sequences.of(windows)
-    fast, plain = fast_and_plain(tiny_bert, "text")
+    fast, plain, _ = fast_and_plain(tiny_bert, "text")
     learner = Finetuning(fast, data, data, accuracy, Training(class_weights=True), 0)
     weight = len(windows) / (3 * sum(window.labels == windows[0].labels for window in windows))
     expected = weight * plain_loss(plain, windows[:1], "text").item()
-    assert learner.loss(np.array([0])).item() == pytest.approx(expected, rel=1e-5)
+    assert learner.loss(fast.working_weights(), np.array([0])).item() == pytest.approx(
+        expected, rel=1e-5
+    )
 
 
 @pytest.mark.parametrize("equalised", [False, True])

@@ -1,11 +1,9 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from glotlab.data.examples import Example
-from glotlab.encoders.packing import PADDING, make_batch
 from glotlab.encoders.sequences import Sequences
 from glotlab.encoders.subwords import NO_LABEL, Subwords
 from tests.support.encoders import make_tokenizer
@@ -100,16 +98,3 @@ def test_every_word_has_exactly_one_unit(cutter, words, max_length):
     assert data.lengths.max() <= max_length
     assert data.units[data.units != NO_LABEL].tolist() == list(range(len(words)))
     assert data.labels.tolist() == list(map(str, range(len(words))))
-
-
-@given(st.lists(st.integers(1, 30), min_size=1, max_size=20), st.sampled_from([None, 8, 64]))
-def test_packing_keeps_every_window_whole(lengths, widest):
-    examples = [Example.sentence(["ba", "di"] * length, "XY" * length) for length in lengths]
-    data = Sequences.of(BERT.windows(dict(enumerate(examples)), 128))
-    batch = make_batch(data, np.arange(len(data)), 0, widest, "cpu")
-    for window, (start, end) in enumerate(zip(data.starts, data.starts[1:], strict=False)):
-        assert batch.pieces[batch.windows == window].tolist() == data.pieces[start:end].tolist()
-        assert batch.positions[batch.windows == window].tolist() == list(range(end - start))
-    assert (batch.windows != PADDING).sum() == len(data.pieces)
-    assert batch.units.tolist() == list(range(2 * sum(lengths)))
-    assert batch.pieces.numel() <= len(data) * data.lengths.max()

@@ -11,8 +11,10 @@ from glotlab.errors import UserError
 from glotlab.studies.metaxl.learners import make_learner
 from glotlab.studies.metaxl.methods import METHODS
 from glotlab.studies.metaxl.rtn import Transformation
-from glotlab.studies.metaxl.vectors import unit_vectors, vector_sets
+from glotlab.studies.metaxl.vectors import first_vectors, vector_sets
+from glotlab.training.hardware import choose_hardware
 from glotlab.training.loop import train
+from tests.support.encoders import no_waiting, plain_twin, save_encoder
 from tests.support.metaxl import (
     first_batches,
     flat,
@@ -26,8 +28,7 @@ from tests.support.metaxl import (
 
 
 def gradient_of_theta(learner):
-    learner.set_gradients(*learner.batches(0))
-    return flat(weight.grad for weight in learner.theta.values())
+    return flat(learner.update(*learner.batches(0)).theta)
 
 
 def test_the_rtn_has_the_authors_size():
@@ -42,7 +43,7 @@ def test_an_rtn_can_start_as_the_identity():
 
 @pytest.mark.parametrize("method", ["target_only", "joint", "joint_rtn", "frozen_rtn"])
 @pytest.mark.parametrize("level", ["word", "text"])
-def test_one_packed_pass_gives_the_plain_loss_and_gradients(encoders, method, level):
+def test_one_pass_gives_the_plain_loss_and_gradients(encoders, method, level):
     learner = tiny_learner(encoders["xlm-roberta"], method, level, layers=[1, "last"])
     positions, (source, target) = first_batches(learner)
     loss = plain_loss(learner, learner.theta, target) / label_count(target)
@@ -50,8 +51,9 @@ def test_one_packed_pass_gives_the_plain_loss_and_gradients(encoders, method, le
         loss = loss + plain_source_loss(learner, source)
     weights = [*learner.theta.values(), *learner.phi]
     expected = flat(torch.autograd.grad(loss, weights))
-    assert learner.set_gradients(*positions)["loss"].item() == pytest.approx(loss.item())
-    assert relative_error(flat(weight.grad for weight in weights), expected) < 1e-10
+    update = learner.update(*positions)
+    assert update.measured["loss"].item() == pytest.approx(loss.item())
+    assert relative_error(flat([*update.theta, *update.phi]), expected) < 1e-10
 
 
 def test_metaxl_trains_the_model_as_the_baselines_do(encoders):
@@ -78,7 +80,7 @@ def test_the_meta_half_can_be_kept_out_of_the_update(encoders):
 def test_methods_share_their_start_steps_and_target_batches(encoders):
     def described(method):
         learner = tiny_learner(encoders["bert"], method)
-        targets = [learner.batches(step)[1] - learner.source_order.items for step in range(7)]
+        targets = [learner.batches(step)[1] - learner.source_batches.items for step in range(7)]
         return (
             flat(learner.theta.values()).tolist(),
             learner.steps,
@@ -107,7 +109,10 @@ def test_a_step_is_plain_adam_with_only_the_model_clipped(encoders):
     options = {"training": {"clip_norm": 1e-7}, "learning_rate": 0.01, "weight_decay": 1e-3}
     stepped, plain = (tiny_learner(encoders["bert"], "metaxl", **options) for _ in range(2))
     stepped.step(0, 0)
-    plain.set_gradients(*plain.batches(0))
+    update = plain.update(*plain.batches(0))
+    pairs = zip([*plain.theta.values(), *plain.phi], [*update.theta, *update.phi], strict=True)
+    for weight, gradient in pairs:
+        weight.grad = gradient
     torch.nn.utils.clip_grad_norm_(plain.theta.values(), 1e-7)
     torch.optim.Adam(plain.theta.values(), 0.05).step()
     torch.optim.Adam(plain.phi, 0.01, eps=1e-12, weight_decay=1e-3).step()
@@ -156,10 +161,16 @@ def test_a_layer_beyond_the_encoder_is_refused(encoders):
         tiny_learner(encoders["bert"], "metaxl", layers=12)
 
 
+def test_an_encoder_with_one_shared_layer_is_refused(tmp_path):
+    with pytest.raises(UserError, match="layers have weights of their own"):
+        tiny_learner(save_encoder(tmp_path, "albert"), "metaxl")
+
+
 @pytest.mark.parametrize("level", ["word", "text"])
-def test_vectors_are_the_last_layers_at_the_labelled_pieces(encoders, level):
-    learner, windows = tiny_learner(encoders["bert"], "metaxl", level), random_data(level).source
-    encoder = learner.classifier.network.base_model
+@pytest.mark.parametrize("kind", ["bert", "electra"])
+def test_vectors_are_the_last_layers_at_the_labelled_pieces(encoders, kind, level):
+    learner, windows = tiny_learner(encoders[kind], "metaxl", level), random_data(level).source
+    encoder = plain_twin(learner.classifier)[0].base_model
     with torch.no_grad():
         expected = torch.stack(
             [
@@ -169,12 +180,24 @@ def test_vectors_are_the_last_layers_at_the_labelled_pieces(encoders, level):
             ]
         )
         transformed = learner.rtn.networks[0](expected)
-    found = unit_vectors(learner.classifier, windows)
+    found = first_vectors(learner.classifier, windows)
     np.testing.assert_allclose(found, expected, atol=1e-5)
-    found = unit_vectors(learner.classifier, windows, learner.rtn)
+    found = first_vectors(learner.classifier, windows, learner.rtn)
     np.testing.assert_allclose(found, transformed, atol=1e-5)
 
     sets = vector_sets(learner.classifier, learner.rtn, windows, random_data(level).target, 6)
     assert len(sets) == 4
     assert len({vectors.shape for vectors in sets.values()}) == 1
     assert not {*map(bytes, sets["source"])} & {*map(bytes, sets["source_again"])}
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("method", ["joint", "joint_rtn", "metaxl"])
+def test_a_step_never_waits_for_the_gpu(encoders, method):
+    hardware = choose_hardware("cuda", "bf16")
+    learner = tiny_learner(encoders["bert"], method, double=False, hardware=hardware)
+    learner.model.train()
+    learner.step(0, 0)
+    with no_waiting():
+        measured = learner.step(0, 1)
+    assert all(value.is_cuda for value in measured.values())

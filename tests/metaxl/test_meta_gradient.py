@@ -2,6 +2,7 @@ import pytest
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
+from glotlab.studies.metaxl import learners
 from glotlab.studies.metaxl.meta_gradient import meta_gradient
 from glotlab.training.hardware import choose_hardware
 from tests.support.metaxl import (
@@ -16,7 +17,6 @@ from tests.support.metaxl import (
 
 RATE = 0.05
 EVERY_PLACE = pytest.mark.parametrize("layers", [0, 1, 2, "last"])
-PACKING = pytest.mark.parametrize("packed", [True, False], ids=["packed", "padded"])
 
 
 def unrolled_meta_loss(learner, *, second_order=True):
@@ -37,8 +37,8 @@ def unrolled_meta_loss(learner, *, second_order=True):
 
 
 def found_gradient(learner):
-    measured = learner.set_gradients(*learner.batches(0))
-    return flat(weight.grad for weight in learner.phi), measured["meta_loss"].item()
+    update = learner.update(*learner.batches(0))
+    return flat(update.phi), update.measured["meta_loss"].item()
 
 
 def assert_equals_unrolling(learner, **options):
@@ -77,12 +77,11 @@ def test_worked_example():
 
 
 @EVERY_PLACE
-@PACKING
-@pytest.mark.parametrize(("kind", "level"), [("xlm-roberta", "word"), ("bert", "text")])
-def test_equals_unrolling_and_a_numeric_derivative(encoders, kind, level, layers, packed):
-    learner = tiny_learner(encoders[kind], "metaxl", level, packed=packed, layers=layers)
-    batch = learner.classifier.batch(learner.train, learner.batches(0)[0].repeat(2))
-    assert (len(batch.pieces) < 8) == packed
+@pytest.mark.parametrize(
+    ("kind", "level"), [("xlm-roberta", "word"), ("bert", "text"), ("electra", "word")]
+)
+def test_equals_unrolling_and_a_numeric_derivative(encoders, kind, level, layers):
+    learner = tiny_learner(encoders[kind], "metaxl", level, layers=layers)
     assert_equals_unrolling(learner)
     assert_equals_numeric_derivative(learner, lambda: unrolled_meta_loss(learner).item())
 
@@ -96,15 +95,21 @@ def test_equals_unrolling_and_a_numeric_derivative(encoders, kind, level, layers
         ("bert", "word", "metaxl_identity", {}),
         ("xlm-roberta", "text", "metaxl", {"layers": [1, "last"]}),
         ("distilbert", "word", "metaxl", {"layers": [0, 2]}),
+        ("mpnet", "text", "metaxl", {"layers": [0, 2]}),
     ],
 )
 def test_every_form_equals_unrolling(encoders, kind, level, method, rtn):
     assert_equals_unrolling(tiny_learner(encoders[kind], method, level, **rtn))
 
 
-@PACKING
-def test_is_exact_under_dropout(encoders, packed):
-    learner = tiny_learner(encoders["bert"], "metaxl", packed=packed, layers=1)
+def test_a_long_target_in_a_pass_of_its_own_equals_unrolling(encoders, monkeypatch):
+    monkeypatch.setattr(learners, "PIECES_WORTH_A_PASS", 0)
+    assert_equals_unrolling(tiny_learner(encoders["bert"], "metaxl", layers=[1, "last"]))
+
+
+@pytest.mark.parametrize("kind", ["bert", "electra"])
+def test_is_exact_under_dropout(encoders, kind):
+    learner = tiny_learner(encoders[kind], "metaxl", layers=1)
     learner.model.train()
     assert found_gradient(learner)[1] != found_gradient(learner)[1]
     assert_equals_numeric_derivative(learner, lambda: found_gradient(learner)[1])
@@ -130,7 +135,7 @@ def test_the_second_pass_is_pruned(encoders):
     def work(method):
         learner = tiny_learner(encoders["bert"], method)
         with FlopCounterMode(display=False) as counter:
-            learner.set_gradients(*learner.batches(0))
+            learner.update(*learner.batches(0))
         return counter.get_total_flops()
 
     assert 1.2 < work("metaxl") / work("joint_rtn") < 1.7

@@ -10,6 +10,7 @@ from glotlab.encoders.subwords import NO_LABEL, Window
 from glotlab.studies.metaxl.learners import Data, make_learner
 from glotlab.studies.metaxl.settings import Rtn, Training
 from glotlab.training.hardware import choose_hardware
+from tests.support.encoders import plain_twin
 
 LABELS = {"word": ["B-LOC", "I-LOC", "O"], "text": ["negative", "positive"]}
 
@@ -30,15 +31,11 @@ def random_data(level):
 
 
 def tiny_learner(
-    encoder, method, level="word", *, packed=True, double=True, hardware=None, training=None, **rtn
+    encoder, method, level="word", *, double=True, hardware=None, training=None, **rtn
 ):
     torch.manual_seed(0)
     hardware = hardware or choose_hardware("cpu", "fp32")
     classifier = Classifier.fresh(encoder, level, LABELS[level], hardware, labelled_pieces="first")
-    assert classifier.first_position is not None
-    if not packed:  # as for a model that refuses packed batches, with torch's own attention
-        classifier.first_position = None
-        classifier.network.set_attn_implementation("sdpa")
     if double:
         classifier.double()
     usual = {"learning_rate": 0.05, "batch_size": 4, "epochs": 2, "warmup": 0}
@@ -47,28 +44,31 @@ def tiny_learner(
 
 
 def plain_loss(learner, weights, windows, rtn=None, place=None):
-    """The summed loss of `windows`, one at a time, with the RTN's formula written out."""
-    network = learner.classifier.network
-    stack = [network.base_model.embeddings, *learner.classifier.layers]
-    weights = {name.removeprefix("network."): weight for name, weight in weights.items()}
+    """The summed loss of `windows` in transformers' model, one at a time, with the RTN's formula
+    written out."""
+    network, names = plain_twin(learner.classifier)
+    layers = next(part for part in network.modules() if isinstance(part, torch.nn.ModuleList))
+    stack = [network.base_model.embeddings, *layers]
+    weights = {names[name]: weight for name, weight in weights.items()}
 
-    def transform(_, __, h):
+    def transform(_, __, output):
+        if isinstance(output, tuple):
+            return transform(_, __, output[0]), *output[1:]
+        h = output
         inner = torch.relu((h.detach() if rtn.residual else h) @ rtn.down.weight.T + rtn.down.bias)
         u = inner @ rtn.up.weight.T + rtn.up.bias
         return h + torch.sigmoid(u[..., -1:]) * u[..., :-1] if rtn.residual else u
 
-    hook = rtn and stack[place].register_forward_hook(transform)
+    if rtn:
+        stack[place].register_forward_hook(transform)
     total = 0
-    with torch.nn.attention.sdpa_kernel(torch.nn.attention.SDPBackend.MATH):
-        for window in windows:
-            ids = torch.tensor([window.pieces])
-            logits = torch.func.functional_call(network, weights, (ids,)).logits
-            if learner.classifier.level == "word":
-                logits = logits[0, [window.owners.index(at) for at in range(len(window.labels))]]
-            gold = torch.tensor([learner.classifier.labels.index(tag) for tag in window.labels])
-            total = total + cross_entropy(logits, gold, reduction="sum")
-    if hook:
-        hook.remove()
+    for window in windows:
+        ids = torch.tensor([window.pieces])
+        logits = torch.func.functional_call(network, weights, (ids,)).logits
+        if learner.classifier.level == "word":
+            logits = logits[0, [window.owners.index(at) for at in range(len(window.labels))]]
+        gold = torch.tensor([learner.classifier.labels.index(tag) for tag in window.labels])
+        total = total + cross_entropy(logits, gold, reduction="sum")
     return total
 
 
@@ -89,7 +89,7 @@ def label_count(windows):
 def first_batches(learner):
     """The first step's source and target, as positions and as windows."""
     data = random_data(learner.classifier.level)
-    windows = [*(data.source if learner.source_order.items else []), *data.target]
+    windows = [*(data.source if learner.source_batches.items else []), *data.target]
     positions = learner.batches(0)
     return positions, [[windows[at] for at in part] for part in positions]
 

@@ -113,8 +113,8 @@ def test_the_order_follows_the_seed_and_the_epoch():
 
 
 def test_the_schedule_rises_and_falls():
-    factor = linear_schedule(torch.optim.SGD([torch.zeros(1)]), 6, 1 / 3, decay=True).lr_lambdas[0]
-    assert [factor(step) for step in range(6)] == [0.5, 1, 1, 0.75, 0.5, 0.25]
+    rate = linear_schedule(4, 6, 1 / 3, decay=True)
+    assert [rate(step) for step in range(6)] == [2, 4, 4, 3, 2, 1]
 
 
 def test_dropout_has_its_rate_its_mean_and_torchs_seed():

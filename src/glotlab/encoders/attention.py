@@ -1,43 +1,25 @@
-"""Attention for training on a CPU.
-
-With dropout, torch's own falls back to fp32 products and slow random draws. This one keeps the
-chosen precision, and it has a second derivative.
-"""
-
-from typing import Any
+"""Self-attention on an unpadded batch, in which each window sees only itself."""
 
 import torch
 from torch import Tensor, nn
-from transformers import AttentionInterface, AttentionMaskInterface, PreTrainedModel
-from transformers.integrations.sdpa_attention import sdpa_attention_forward
-from transformers.masking_utils import eager_mask
 
-from glotlab.training.dropout import dropout as drop
-
-NAME = "glotlab"
+from glotlab.encoders.packing import Batch
+from glotlab.training.dropout import dropout
 
 
-def attend(
-    module: nn.Module,
-    query: Tensor,  # [rows, heads, width, head size], like key and value
-    key: Tensor,
-    value: Tensor,
-    attention_mask: Tensor | None,  # [rows, 1, width, width], added to the scores
-    dropout: float = 0.0,
-    scaling: float | None = None,
-    **options: Any,
-) -> tuple[Tensor, None]:
-    if not torch.is_grad_enabled() or attention_mask is None or key.shape != query.shape:
-        return sdpa_attention_forward(
-            module, query, key, value, attention_mask, dropout=dropout, scaling=scaling, **options
-        )
-    scores = (query * (scaling or query.shape[-1] ** -0.5)) @ key.mT
-    weights = (scores + attention_mask.to(scores.dtype)).softmax(-1)
-    return (drop(weights, dropout) @ value).transpose(1, 2).contiguous(), None
+def attend(batch: Batch, query: Tensor, key: Tensor, value: Tensor, rate: float) -> Tensor:
+    """The inputs and the result are [pieces, heads, head size]. `rate` is that of dropout."""
+    blocks = zip(*map(batch.to_blocks, (query, key, value)), batch.real, strict=True)
+    attended = []
+    for *inputs, real in blocks:
+        query, key, value = (part.transpose(1, 2) for part in inputs)  # [rows, heads, length, ...]
+        kernel = _on_cpu if real.is_cpu else nn.functional.scaled_dot_product_attention
+        attended.append(kernel(query, key, value, real[:, None, None], rate).transpose(1, 2))
+    return batch.from_blocks(attended)
 
 
-def use_cpu_attention(network: PreTrainedModel) -> None:
-    if network.config._attn_implementation == "sdpa":
-        AttentionInterface.register(NAME, attend)
-        AttentionMaskInterface.register(NAME, eager_mask)
-        network.set_attn_implementation(NAME)
+def _on_cpu(query: Tensor, key: Tensor, value: Tensor, real: Tensor, rate: float) -> Tensor:
+    """torch's own is slower here, and with dropout it falls back to fp32 and slow random draws."""
+    mask = torch.where(real, 0, -torch.inf).to(query.dtype)
+    scores = torch.add(mask, query @ key.contiguous().mT, alpha=query.shape[-1] ** -0.5)
+    return dropout(scores.softmax(-1), rate) @ value

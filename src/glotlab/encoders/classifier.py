@@ -1,55 +1,39 @@
-"""A stock Hugging Face tagger or text classifier, fed with packed batches."""
+"""A tagger or text classifier, read from and saved as an ordinary Hugging Face folder."""
 
-import logging
+import json
+import shutil
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from transformers import (
-    AutoConfig,
-    AutoModelForSequenceClassification,
-    AutoModelForTokenClassification,
-    AutoTokenizer,
-    PreTrainedModel,
-)
 
-from glotlab.encoders.attention import use_cpu_attention
-from glotlab.encoders.packing import PADDING, PIECES_PER_PREDICTION, Batch, by_length, make_batch
+from glotlab.encoders.bert_folder import PretrainedBert, architecture_of
+from glotlab.encoders.network import Edit, Level, Network
+from glotlab.encoders.packing import Batch, by_length, make_batch
 from glotlab.encoders.sequences import Sequences
-from glotlab.encoders.subwords import NO_LABEL, Window
 from glotlab.errors import UserError
-from glotlab.training.dropout import use_cheap_dropout
+from glotlab.training.dense import frozen, rounded_weights
 from glotlab.training.hardware import Hardware
 
-Level = Literal["word", "text"]  # what gets a label
-HEADS = {"word": AutoModelForTokenClassification, "text": AutoModelForSequenceClassification}
-# Our mask would replace the local one of such a model, and only long inputs would show it.
-LOCAL_ATTENTION = ("local_attention", "sliding_window", "attention_window")
-WIDEST_ROW = 256
-log = logging.getLogger(__name__)
+TOKENISER_FILES = ("*token*.json", "*vocab*", "*.model", "*.codes", "merges.txt")
+Weights = dict[str, Tensor]
 
 
 class Classifier(nn.Module):
-    """`network` is the ordinary model. Its `config.glotlab` says how it must be fed."""
+    """The network's `config.glotlab` says how it must be fed."""
 
-    def __init__(self, network: PreTrainedModel, hardware: Hardware) -> None:
+    def __init__(self, network: Network) -> None:
         super().__init__()
-        self.network = network.to(hardware.device).eval()
-        self.hardware = hardware
-        config = network.config
+        self.hardware, config = network.hardware, network.config
+        self.network = network.to(self.hardware.device).eval()
         self.level: Level = config.glotlab["level"]
         self.labelled_pieces: str = config.glotlab["labelled_pieces"]
-        self.labels = [config.id2label[index] for index in range(config.num_labels)]
-        self.first_position: int | None = None  # None: this model cannot be packed
-        self._find_first_position()
-        if hardware.device.type == "cpu":
-            use_cheap_dropout(network)
-            if self.first_position is not None:
-                use_cpu_attention(network)
+        by_index = {int(index): label for index, label in config.id2label.items()}
+        self.labels = [by_index[index] for index in range(len(by_index))]
 
     @classmethod
     def fresh(
@@ -61,81 +45,58 @@ class Classifier(nn.Module):
         *,
         labelled_pieces: str = "all",
         max_length: int = 256,
-        **options: Any,
     ) -> Self:
-        """A pretrained encoder under a new head. `options` go to `from_pretrained`."""
-        config = AutoConfig.from_pretrained(encoder, trust_remote_code=False)
-        config.id2label = dict(enumerate(labels))
-        config.label2id = {label: index for index, label in enumerate(labels)}
-        config.glotlab = {
-            "format_version": 1,
-            "level": level,
-            "labelled_pieces": labelled_pieces,
-            "max_length": max_length,
+        """A pretrained encoder under a new head, which is drawn from torch's global generator."""
+        head = {
+            "id2label": dict(enumerate(labels)),
+            "label2id": {label: index for index, label in enumerate(labels)},
+            "glotlab": {
+                "format_version": 1,
+                "level": level,
+                "labelled_pieces": labelled_pieces,
+                "max_length": max_length,
+            },
         }
-        return cls(_load(encoder, config, ignore_mismatched_sizes=True, **options), hardware)
+        return cls(_load(Path(encoder), head, hardware))
 
     @classmethod
     def load(cls, folder: Path, hardware: Hardware) -> Self:
-        if not (folder / "config.json").is_file():
-            raise UserError(f"{folder} is not a model folder: it has no config.json.")
-        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-        if not hasattr(config, "glotlab"):
-            raise UserError(f"{folder} is not a tagger or classifier that glotlab fine-tuned.")
-        return cls(_load(folder, config), hardware)
+        return cls(_load(Path(folder), {}, hardware))
 
     def save(self, folder: Path, encoder: Path) -> None:
-        """An ordinary Hugging Face folder, with the tokeniser of the `encoder` it came from."""
-        self.network.save_pretrained(folder)
-        AutoTokenizer.from_pretrained(encoder, trust_remote_code=False).save_pretrained(folder)
-
-    @property
-    def layers(self) -> nn.ModuleList:
-        """The stack of transformer layers."""
-        stacks = [part for part in self.network.modules() if isinstance(part, nn.ModuleList)]
-        return max(stacks, key=lambda stack: sum(weight.numel() for weight in stack.parameters()))
+        """With the tokeniser of the `encoder` that it came from."""
+        folder.mkdir(parents=True, exist_ok=True)
+        self.network.save(folder)
+        for pattern in TOKENISER_FILES:
+            for file in Path(encoder).glob(pattern):
+                shutil.copyfile(file, folder / file.name)
 
     def batch(self, data: Sequences, chosen: np.ndarray) -> Batch:
-        config = self.network.config
-        widest = None
-        if self.first_position is not None:
-            widest = min(WIDEST_ROW, config.max_position_embeddings - self.first_position)
-        return make_batch(data, chosen, config.pad_token_id or 0, widest, self.hardware.device)
+        return make_batch(data, chosen, self.hardware.device)
 
-    def inputs(self, batch: Batch) -> dict[str, Tensor]:
-        """The network's arguments. In a packed row, each window sees only itself."""
-        if self.first_position is None:
-            return {"input_ids": batch.pieces, "attention_mask": (batch.windows != PADDING).long()}
-        apart = batch.windows[:, None, :, None] != batch.windows[:, None, None, :]
-        mask = torch.zeros_like(apart, dtype=self.network.dtype)  # [rows, 1, width, width]
-        return {
-            "input_ids": batch.pieces,
-            "attention_mask": mask.masked_fill_(apart, -torch.inf),
-            "position_ids": batch.positions + self.first_position,
-        }
-
-    def forward(self, batch: Batch) -> Tensor:
+    def forward(self, batch: Batch, edit: Edit | None = None) -> Tensor:
         """Logits of the labelled pieces: [labelled, labels]."""
-        with ExitStack() as hooks, self.hardware.autocast():
-            if self.level == "text" and self.first_position is not None:
-                # Stock heads read each row's first piece, so give every text a row again.
-                def unpack(_: nn.Module, __: Any, hidden: Tensor) -> Tensor:
-                    return hidden.flatten(0, 1)[batch.labelled, None]
+        return self.network(batch, edit)
 
-                hooks.enter_context(self.layers[-1].register_forward_hook(unpack))
-            logits = self.network(**self.inputs(batch)).logits
-        logits = logits.to(self.network.dtype)
-        return logits if self.level == "text" else logits.flatten(0, 1)[batch.labelled]
+    def working_weights(self) -> Weights:
+        """What a step computes with and takes gradients for, in the order of `parameters`."""
+        return rounded_weights(self, self.network.product_dtype)
 
-    @torch.no_grad()
+    def logits(self, weights: Weights, batch: Batch, edit: Edit | None = None) -> Tensor:
+        """`forward` with other weights."""
+        return torch.func.functional_call(self, weights, (batch, edit))
+
+    def frozen(self) -> AbstractContextManager[None]:
+        """Predictions inside the block share the work of preparing the weights."""
+        return frozen(self, self.network.product_dtype)
+
     def unit_logits(self, data: Sequences) -> Tensor:
         """For each unit and label, the highest logit among the unit's pieces: [units, labels]."""
         device = self.hardware.device
         shape = (len(data.labels), len(self.labels))
         best = torch.full(shape, -torch.inf, device=device, dtype=self.network.dtype)
-        with self.hardware.autocast():  # one region, so that the weights are cast only once
-            for chosen in by_length(data, PIECES_PER_PREDICTION[device.type]):
-                batch = self.batch(data, chosen)
+        with self.frozen():
+            for batch in by_length(data, device):
                 logits = self(batch)
                 best.scatter_reduce_(0, batch.units[:, None].expand_as(logits), logits, "amax")
         return best
@@ -144,43 +105,19 @@ class Classifier(nn.Module):
         """One label for each unit."""
         return np.array(self.labels, object)[self.unit_logits(data).argmax(1).cpu().numpy()]
 
-    @torch.no_grad()
-    def _find_first_position(self) -> None:
-        """Pack only if a trial shows that packed and padded batches give the same logits."""
-        config = self.network.config
-        if any(getattr(config, name, None) for name in LOCAL_ATTENTION):
-            return
-        trial, everything = _trial_data(self.level), np.arange(3)
-        hardware, self.hardware = self.hardware, Hardware(self.hardware.device, "fp32")
-        padded = self(self.batch(trial, everything))
-        for self.first_position in (0, (config.pad_token_id or 0) + 1):
-            try:
-                packed = self(self.batch(trial, everything))
-                if (packed - padded).abs().max() <= 1e-4 * padded.abs().max():
-                    break
-            except (AttributeError, TypeError, ValueError, RuntimeError, IndexError):
-                continue
-        else:
-            self.first_position = None
-            log.info("This model does not accept packed batches, so they are padded.")
-        self.hardware = hardware
 
-
-def _load(folder: Path, config: Any, **options: Any) -> PreTrainedModel:
-    head = HEADS[config.glotlab["level"]]
+def _load(folder: Path, new_head: dict[str, Any], hardware: Hardware) -> Network:
+    file = folder / "config.json"
+    if not file.is_file():
+        raise UserError(f"{folder} is not a model folder: it has no config.json.")
     try:
-        return head.from_pretrained(
-            folder, config=config, dtype=torch.float32, trust_remote_code=False, **options
-        )
-    except (OSError, ValueError) as error:
-        raise UserError(f"Cannot load {folder}: {str(error).splitlines()[0]}") from None
+        config = json.loads(file.read_bytes()) | new_head
+    except (ValueError, TypeError) as error:
+        raise UserError(f"{file} does not hold a model's settings: {error}") from None
+    if "glotlab" not in config:
+        raise UserError(f"{folder} is not a tagger or classifier that glotlab fine-tuned.")
+    if architecture := architecture_of(config):
+        return PretrainedBert(folder, config, architecture, hardware, new_head=bool(new_head))
+    from glotlab.encoders.stock import StockNetwork  # transformers takes seconds to import
 
-
-def _trial_data(level: Level) -> Sequences:
-    """Three windows, of which the shorter two share a row when packed."""
-    windows = []
-    for item, length in enumerate((7, 4, 3)):
-        labels = [""] * (length if level == "word" else 1)
-        owners = [*range(len(labels)), *[NO_LABEL] * (length - len(labels))]
-        windows.append(Window(item, list(range(5 + item, 5 + item + length)), owners, labels))
-    return Sequences.of(windows)
+    return StockNetwork(folder, new_head, hardware)

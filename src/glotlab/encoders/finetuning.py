@@ -9,8 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from glotlab.encoders.classifier import Classifier
+from glotlab.encoders.classifier import Classifier, Weights
 from glotlab.encoders.sequences import Sequences
+from glotlab.training.adam import Adam, gradients
 from glotlab.training.batches import Batches
 from glotlab.training.learner import Learner
 from glotlab.training.schedules import linear_schedule
@@ -51,29 +52,24 @@ class Finetuning(Learner):
         self.steps = settings.epochs * self.steps_per_epoch
         self.steps = min(self.steps, settings.max_steps or self.steps)
         self.gold = label_indices(model, train)
-        self.weights = None
+        self.class_weights = None
         if settings.class_weights:
-            self.weights = balancing_weights(self.gold, len(model.labels))
-        self.optimiser = torch.optim.Adam(model.parameters(), settings.learning_rate, fused=True)
-        self.schedule = linear_schedule(self.optimiser, self.steps, settings.warmup, settings.decay)
+            self.class_weights = balancing_weights(self.gold, len(model.labels))
+        rates = linear_schedule(settings.learning_rate, self.steps, settings.warmup, settings.decay)
+        self.optimiser = Adam(model.parameters(), rates, clip_norm=settings.clip_norm)
 
-    def loss(self, chosen: np.ndarray) -> Tensor:
+    def loss(self, weights: Weights, chosen: np.ndarray) -> Tensor:
         batch = self.model.batch(self.train, chosen)
-        losses = nn.functional.cross_entropy(
-            self.model(batch), self.gold[batch.units], self.weights, reduction="none"
-        )
+        logits, gold = self.model.logits(weights, batch), self.gold[batch.units]
+        losses = nn.functional.cross_entropy(logits, gold, self.class_weights, reduction="none")
         # The built-in mean divides by the batch's weights, which would undo much of the balancing.
         return losses.mean()
 
     def step(self, epoch: int, index: int) -> dict[str, Tensor]:
-        loss = self.loss(self.batches.at(epoch, index))
-        loss.backward()
-        if self.settings.clip_norm:
-            nn.utils.clip_grad_norm_(self.model.parameters(), self.settings.clip_norm)
-        self.optimiser.step()
-        self.optimiser.zero_grad()
-        self.schedule.step()
-        return {"loss": loss}
+        weights = self.model.working_weights()
+        loss = self.loss(weights, self.batches.at(epoch, index))
+        self.optimiser.step(gradients(loss, weights.values()))
+        return {"loss": loss.detach()}
 
     def validation_due(self, step: int) -> bool:
         return step % (self.settings.validate_every or self.steps_per_epoch) == 0
@@ -85,4 +81,4 @@ class Finetuning(Learner):
         return since_best == self.settings.patience
 
     def parts(self) -> dict[str, Any]:
-        return {"optimiser": self.optimiser, "schedule": self.schedule}
+        return {"optimiser": self.optimiser}

@@ -1,7 +1,9 @@
-"""Batches with several windows to a row, so that little work is spent on padding."""
+"""Batches without padding: the windows' pieces lie end to end.
 
-import heapq
-from collections.abc import Iterator
+Only attention needs rectangles. It gets a few blocks, each of windows of like length.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,79 +13,80 @@ from torch import Tensor
 from glotlab.encoders.sequences import Sequences
 from glotlab.encoders.subwords import NO_LABEL
 
-# In a row this long, attention costs as much as all the rest of a layer.
-ATTENTION_BREAK_EVEN = 800
-PADDING = -1
 PIECES_PER_PREDICTION = {"cpu": 1024, "cuda": 32768, "mps": 8192}
+# On a CPU, a window starts a new block if the last would pad it by both this share and this count.
+MOST_PADDED_SHARE, MOST_PADDED_PIECES = 0.25, 16
 
 
 class Batch(NamedTuple):
-    pieces: Tensor  # [rows, width]
-    windows: Tensor  # [rows, width] which window each piece is from, or PADDING
-    positions: Tensor  # [rows, width] from 0 in each window
-    labelled: Tensor  # [labelled] indices into the flattened rows, in the windows' order
+    pieces: Tensor  # [pieces] subword ids
+    windows: Tensor  # [pieces] which of the batch's windows each piece is from
+    positions: Tensor  # [pieces] from 0 in each window
+    labelled: Tensor  # [labelled] indices into `pieces`, in order
     units: Tensor  # [labelled] the unit that each labelled piece speaks for
+    piece_in_slot: Tensor  # [slots] of all blocks, flattened; padding repeats a window's last piece
+    slot_of_piece: Tensor  # [pieces]
+    real: tuple[Tensor, ...]  # for each block [rows, length], False for padding
+
+    def to_blocks(self, values: Tensor) -> list[Tensor]:
+        """[pieces, ...] -> for each block [rows, length, ...]"""
+        parts = values.index_select(0, self.piece_in_slot).split([r.numel() for r in self.real])
+        return [part.unflatten(0, real.shape) for part, real in zip(parts, self.real, strict=True)]
+
+    def from_blocks(self, blocks: Sequence[Tensor]) -> Tensor:
+        """The reverse of `to_blocks`."""
+        slots = torch.cat([block.flatten(0, 1) for block in blocks])
+        return slots.index_select(0, self.slot_of_piece)
 
 
-def make_batch(
-    data: Sequences, chosen: np.ndarray, pad_id: int, widest: int | None, device: torch.device
-) -> Batch:
-    """The `chosen` windows, packed into rows up to `widest`; with None, one window to a row."""
+def make_batch(data: Sequences, chosen: np.ndarray, device: torch.device) -> Batch:
     lengths = data.starts[chosen + 1] - data.starts[chosen]
-    rows, columns = _layout(lengths.tolist(), widest)
-    shape = (rows.max() + 1, (columns + lengths).max())
-
+    starts = lengths.cumsum() - lengths
     windows = np.repeat(np.arange(len(chosen)), lengths)
-    positions = np.arange(lengths.sum()) - (lengths.cumsum() - lengths)[windows]
+    positions = np.arange(len(windows)) - starts[windows]
     origin = data.starts[chosen][windows] + positions
-    place = (rows * shape[1] + columns)[windows] + positions
+    labelled = np.flatnonzero(data.units[origin] != NO_LABEL)
 
-    def spread(values: np.ndarray, padding: int) -> np.ndarray:
-        grid = np.full(shape, padding, np.int64)
-        grid.flat[place] = values
-        return grid
+    # On a GPU, padding costs less than more kernel launches would.
+    blocks = _like_lengths(lengths) if device.type == "cpu" else [np.arange(len(chosen))]
+    slots, real = [], []
+    for rows in blocks:
+        columns, last = np.arange(lengths[rows].max()), lengths[rows, None] - 1
+        slots.append(starts[rows, None] + np.minimum(columns, last))
+        real.append(columns <= last)
+    piece_in_slot = np.concatenate(slots, axis=None)
+    slot_of_piece = np.unique(piece_in_slot, return_index=True)[1]  # its first; the rest is padding
 
-    has_label = data.units[origin] != NO_LABEL
-    arrays = (
-        spread(data.pieces[origin], pad_id),
-        spread(windows, PADDING),
-        spread(positions, 0),
-        place[has_label],
-        data.units[origin][has_label],
+    def send(array: np.ndarray) -> Tensor:
+        tensor = torch.from_numpy(array)
+        if device.type == "cuda":  # from ordinary memory, the copy would wait for the GPU
+            return tensor.pin_memory().to(device, non_blocking=True)
+        return tensor.to(device)
+
+    return Batch(
+        pieces=send(data.pieces[origin]),
+        windows=send(windows),
+        positions=send(positions),
+        labelled=send(labelled),
+        units=send(data.units[origin][labelled]),
+        piece_in_slot=send(piece_in_slot),
+        slot_of_piece=send(slot_of_piece),
+        real=tuple(map(send, real)),
     )
-    return Batch(*(torch.from_numpy(array).to(device) for array in arrays))
 
 
-def _layout(lengths: list[int], widest: int | None) -> tuple[np.ndarray, np.ndarray]:
-    """Each window's row and first column, in the cheapest of a few arrangements."""
-    best = np.arange(len(lengths)), np.zeros(len(lengths), np.int64)
-    if widest is None:
-        return best
-    lowest = _cost(len(lengths), max(lengths))
-    most_rows = min(-(-sum(lengths) // max(lengths)), len(lengths) - 1)
-    for count in range(most_rows, max(most_rows - 8, 0), -1):
-        rows, columns, width = _balance(lengths, count)
-        if width <= widest and _cost(count, width) < lowest:
-            best, lowest = (rows, columns), _cost(count, width)
-    return best
+def _like_lengths(lengths: np.ndarray) -> Iterator[np.ndarray]:
+    left = np.argsort(-lengths, kind="stable")
+    while len(left):
+        longest = lengths[left[0]]
+        fits = longest - lengths[left] <= max(MOST_PADDED_SHARE * longest, MOST_PADDED_PIECES)
+        yield left[fits]
+        left = left[~fits]
 
 
-def _cost(rows: int, width: int) -> float:
-    return rows * width * (1 + width / ATTENTION_BREAK_EVEN)
-
-
-def _balance(lengths: list[int], count: int) -> tuple[np.ndarray, np.ndarray, int]:
-    """Longest first, each window goes to the row that is emptiest so far."""
-    rows, columns = np.empty((2, len(lengths)), np.int64)
-    fill = [(0, row) for row in range(count)]
-    for window in sorted(range(len(lengths)), key=lambda window: -lengths[window]):
-        columns[window], rows[window] = used, row = fill[0]
-        heapq.heapreplace(fill, (used + lengths[window], row))
-    return rows, columns, max(fill)[0]
-
-
-def by_length(data: Sequences, pieces_per_batch: int) -> Iterator[np.ndarray]:
+def by_length(data: Sequences, device: torch.device) -> Iterator[Batch]:
     """All windows in batches of like length, for work in which their order does not matter."""
     order = np.argsort(-data.lengths, kind="stable")
-    batch_numbers = np.cumsum(data.lengths[order]) // pieces_per_batch
-    yield from np.split(order, np.flatnonzero(np.diff(batch_numbers)) + 1)
+    batch_numbers = np.cumsum(data.lengths[order]) // PIECES_PER_PREDICTION[device.type]
+    for chosen in np.split(order, np.flatnonzero(np.diff(batch_numbers)) + 1):
+        yield make_batch(data, chosen, device)

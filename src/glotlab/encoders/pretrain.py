@@ -13,6 +13,7 @@ from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
 from glotlab.data.generated.grammar import JUDGEMENTS, sample_clause
 from glotlab.data.generated.languages import LANGUAGES
+from glotlab.training.adam import Adam, gradients
 from glotlab.training.batches import Batches
 from glotlab.training.curve_table import CURVE
 from glotlab.training.hardware import choose_hardware
@@ -83,8 +84,8 @@ class BlankFilling(Learner):
         self.model, self.ids = model, ids  # [sentences, longest]
         self.batches = Batches(len(ids), BATCH_SIZE, seed=0)
         self.steps_per_epoch = len(self.batches)
-        self.optimiser = torch.optim.Adam(model.parameters(), LEARNING_RATE, fused=True)
-        self.schedule = linear_schedule(self.optimiser, steps, warmup=0.1, decay=True)
+        schedule = linear_schedule(LEARNING_RATE, steps, warmup=0.1, decay=True)
+        self.optimiser = Adam(model.parameters(), schedule)
 
     def step(self, epoch: int, index: int) -> dict[str, Tensor]:
         rows = self.ids[self.batches.at(epoch, index)]
@@ -92,14 +93,11 @@ class BlankFilling(Learner):
         blank = (torch.rand_like(ids, dtype=torch.float) < MASKED_SHARE) & (ids >= len(SPECIAL))
         hidden = self.model.bert(ids.masked_fill(blank, SPECIAL.index("[MASK]")), ids != 0)[0]
         loss = nn.functional.cross_entropy(self.model.cls(hidden[blank]), ids[blank])
-        loss.backward()
-        self.optimiser.step()
-        self.optimiser.zero_grad()
-        self.schedule.step()
+        self.optimiser.step(gradients(loss, self.optimiser.weights))
         return {"loss": loss}
 
     def validate(self) -> dict[str, float]:
         return {}
 
     def parts(self) -> dict[str, Any]:
-        return {"optimiser": self.optimiser, "schedule": self.schedule}
+        return {"optimiser": self.optimiser}

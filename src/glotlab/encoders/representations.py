@@ -1,32 +1,32 @@
 """Sentence vectors from a pretrained encoder."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
-from transformers import AutoModel, PreTrainedModel
 
-from glotlab.encoders.packing import PADDING, PIECES_PER_PREDICTION, by_length, make_batch
+from glotlab.encoders.classifier import Classifier
+from glotlab.encoders.network import Edit
+from glotlab.encoders.packing import by_length
 from glotlab.encoders.sequences import Sequences
 from glotlab.training.hardware import Hardware
 
 
-def load_encoder(folder: Path, hardware: Hardware) -> PreTrainedModel:
-    encoder = AutoModel.from_pretrained(folder, dtype=torch.float32, trust_remote_code=False)
-    return encoder.to(hardware.device).eval()
+def load_encoder(folder: Path, hardware: Hardware) -> Classifier:
+    return Classifier.fresh(folder, "word", ["unused"], hardware)
 
 
-@torch.no_grad()
-def mean_vectors(encoder: PreTrainedModel, data: Sequences, hardware: Hardware) -> np.ndarray:
-    """The last layer's mean over each window's pieces: [windows, width]."""
-    vectors = np.empty((len(data), encoder.config.hidden_size), np.float32)
-    with hardware.autocast():
-        for chosen in by_length(data, PIECES_PER_PREDICTION[hardware.device.type]):
-            batch = make_batch(
-                data, chosen, encoder.config.pad_token_id or 0, None, hardware.device
-            )
-            real = batch.windows != PADDING  # [windows, longest]
-            hidden = encoder(input_ids=batch.pieces, attention_mask=real.long())[0].float()
-            means = (hidden * real[..., None]).sum(1) / real.sum(1, keepdim=True)
-            vectors[chosen] = means.cpu().numpy()
-    return vectors
+def unit_vectors(model: Classifier, data: Sequences, edit: Edit | None = None) -> np.ndarray:
+    """The last layer's mean over each unit's labelled pieces: [units, width]."""
+    counts = np.bincount(data.units[data.units >= 0])
+    sums = torch.zeros(len(counts), model.network.width, device=model.hardware.device)
+    with model.frozen():
+        for batch in by_length(data, model.hardware.device):
+            sums.index_add_(0, batch.units, model.network.vectors(batch, edit).float())
+    return sums.cpu().numpy() / counts[:, None].astype(np.float32)
+
+
+def mean_vectors(model: Classifier, data: Sequences) -> np.ndarray:
+    """The last layer's mean over all of each window's pieces: [windows, width]."""
+    return unit_vectors(model, replace(data, units=np.repeat(np.arange(len(data)), data.lengths)))

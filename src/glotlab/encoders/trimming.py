@@ -10,7 +10,8 @@ from contextlib import contextmanager
 import numpy as np
 import torch
 from torch import Tensor, nn
-from transformers import PreTrainedModel
+
+from glotlab.encoders.network import Network
 
 
 class TrimmedEmbedding(nn.Module):
@@ -32,7 +33,7 @@ class TrimmedEmbedding(nn.Module):
 
 
 @contextmanager
-def trimmed(model: PreTrainedModel, *pieces: np.ndarray) -> Iterator[None]:
+def trimmed(model: Network, *pieces: np.ndarray) -> Iterator[None]:
     """Inside the block the model knows only these pieces. Their rows are then written back."""
     full = model.get_input_embeddings()
     if type(full) is not nn.Embedding:  # a subclass may do more than look rows up

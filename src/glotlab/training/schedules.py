@@ -1,16 +1,15 @@
-"""Learning-rate schedules."""
+"""Learning-rate schedules: each gives the rate after so many steps."""
 
-from torch.optim import Optimizer
-from torch.optim.lr_scheduler import LambdaLR
+from collections.abc import Callable
 
 
-def linear_schedule(optimiser: Optimizer, steps: int, warmup: float, decay: bool) -> LambdaLR:
+def linear_schedule(peak: float, steps: int, warmup: float, decay: bool) -> Callable[[int], float]:
     """A linear rise over the first `warmup` share of the steps, then level or a fall to zero."""
     rising = round(warmup * steps)
 
-    def factor(step: int) -> float:
+    def share(step: int) -> float:
         if step < rising:
             return (step + 1) / rising
         return max(steps - step, 0) / max(steps - rising, 1) if decay else 1.0
 
-    return LambdaLR(optimiser, factor)
+    return lambda step: peak * share(step)

@@ -56,11 +56,12 @@ def run(job: Finetune, workspace: Workspace) -> None:
         outcome = train(learner, learner.steps, workspace.checkpoints)
 
     CURVE.write(workspace.folder, outcome.curve)
-    _test(classifier, test, workspace)
     sets = {}
-    if job.source_dev and job.vector_items:
-        held_out = read_windows(job.source_dev.path)
-        sets = vector_sets(classifier, learner.rtn, held_out, test, job.vector_items)
+    with classifier.frozen():
+        _test(classifier, test, workspace)
+        if job.source_dev and job.vector_items:
+            held_out = read_windows(job.source_dev.path)
+            sets = vector_sets(classifier, learner.rtn, held_out, test, job.vector_items)
     rows = [(name, row) for name, vectors in sets.items() for row in vectors.astype(np.float16)]
     VECTORS.write(workspace.folder, [{"set": name, "vector": row} for name, row in rows])
     if job.keep:

@@ -31,16 +31,19 @@ def meta_gradient(
     theta: Mapping[str, Tensor],
     phi: Sequence[Tensor],
     rate: float,
+    rounded: Mapping[str, Tensor] | None = None,
 ) -> MetaGradient:
     """`train_loss` must have a second derivative. `meta_loss` is given θ' under the names of θ.
 
-    Neither θ nor φ is changed, nor is their `grad`.
+    Neither θ nor φ is changed, nor is their `grad`. If `train_loss` came from `rounded` copies of
+    θ, then g, θ' and v have their precision, but θ' is rounded only after the step.
     """
-    weights = list(theta.values())
-    train = torch.autograd.grad(train_loss, weights, create_graph=True, materialize_grads=True)
+    used = list((rounded or theta).values())
+    train = torch.autograd.grad(train_loss, used, create_graph=True, materialize_grads=True)
     with torch.no_grad():
         stepped = [
-            part.requires_grad_() for part in torch._foreach_add(weights, train, alpha=-rate)
+            torch.add(weight, gradient, alpha=-rate).to(gradient.dtype).requires_grad_()
+            for weight, gradient in zip(theta.values(), train, strict=True)
         ]
     loss = meta_loss(dict(zip(theta, stepped, strict=True)))
     ahead = torch.autograd.grad(loss, stepped, materialize_grads=True)

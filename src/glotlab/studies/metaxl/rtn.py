@@ -1,9 +1,5 @@
 """The representation transformation network (RTN), and how it is put into an encoder."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import partial
-
 import torch
 from torch import Tensor, nn
 
@@ -54,28 +50,12 @@ class PlacedTransformations(nn.Module):
         """[places] -> []"""
         return (self.mixing.softmax(0) * losses).sum()
 
-    @contextmanager
-    def attached(self, layers: Sequence[nn.Module], routes: Tensor) -> Iterator[None]:
-        """Inside the block, a token passes through the RTN whose position `routes` gives.
+    def forward(self, place: int, hidden: Tensor, routes: Tensor) -> Tensor:
+        """The vectors [..., width] after that many layers, some of them transformed.
 
-        `routes` is [rows, width]. Any other number leaves the token alone.
+        Each passes through the RTN whose position `routes` [...] gives, if that one is here.
         """
-        with ExitStack() as hooks:
-            for position, (place, network) in enumerate(
-                zip(self.places, self.networks, strict=True)
-            ):
-                routed = (routes == position)[..., None]
-                if place == 0:
-                    hook = layers[0].register_forward_pre_hook(partial(_before, network, routed))
-                else:
-                    hook = layers[place - 1].register_forward_hook(partial(_after, network, routed))
-                hooks.enter_context(hook)
-            yield
-
-
-def _after(network: nn.Module, routed: Tensor, _: nn.Module, __: tuple, hidden: Tensor) -> Tensor:
-    return torch.where(routed, network(hidden), hidden)
-
-
-def _before(network: nn.Module, routed: Tensor, layer: nn.Module, inputs: tuple) -> tuple:
-    return _after(network, routed, layer, inputs, inputs[0]), *inputs[1:]
+        if place not in self.places:
+            return hidden
+        position = self.places.index(place)
+        return torch.where((routes == position)[..., None], self.networks[position](hidden), hidden)

@@ -104,7 +104,7 @@ def _vector_source(job: Distance, workspace: Workspace) -> Callable[[str], np.nd
             # A copy on both sides of the classifier's split would be recognised, not classified.
             distinct = list({tuple(window.pieces): window for window in windows}.values())
             with atomic(file) as temporary:
-                np.save(temporary, mean_vectors(encoder(), Sequences.of(distinct), hardware))
+                np.save(temporary, mean_vectors(encoder(), Sequences.of(distinct)))
         return np.load(file)
 
     return vectors

@@ -48,8 +48,7 @@ class Equalised(Finetuning):
         if measured["reached"] < self.floor:
             self.last_below = copy.deepcopy(super().state_dict())
         elif measured["reached"] > self.ceiling:
-            # The optimiser would adopt the saved tensors, and then change them.
-            super().load_state_dict(copy.deepcopy(self.last_below))
+            super().load_state_dict(self.last_below)
             self.interval = max(self.interval // 2, 1)
         return measured["score"] == 0
 

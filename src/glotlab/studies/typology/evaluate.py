@@ -44,9 +44,10 @@ def run(job: Evaluate, workspace: Workspace) -> None:
     missing = [target for target, folder in kept.items() if not PREDICTED.path(folder).exists()]
     if missing or (job.keep and not (home / MODEL).is_dir()):
         model = _model(job, recipe, home, workspace)
-        for target in missing:
-            log.info("Testing on %s.", target)
-            _predict(model, job.tests[target].path, kept[target])
+        with model.frozen():
+            for target in missing:
+                log.info("Testing on %s.", target)
+                _predict(model, job.tests[target].path, kept[target])
         workspace.facts.update(model.hardware.facts())
     settle(home, job.run, keep=job.keep)
 
