@@ -24,6 +24,8 @@ def pytest_runtest_setup(item):
         pytest.skip(f"needs the real corpora and published numbers in {SHARED}")
     if item.get_closest_marker("hub") and not item.config.getoption("--hub"):
         pytest.skip("downloads a real model; run with --hub")
+    if item.get_closest_marker("slurm") and "GLOTLAB_TEST_CLUSTER" not in os.environ:
+        pytest.skip("needs the cluster that make test-slurm starts")
     if item.get_closest_marker("gpu"):
         import torch
 

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from hashlib import sha256
 from pathlib import Path
 from unittest import mock
 
@@ -13,8 +14,19 @@ import pandas as pd
 import yaml
 
 from glotlab.cells.__main__ import carry_out
+from glotlab.cells.contents import files_under
 from glotlab.cells.order import Order
+from glotlab.cells.workspace import RECORD
 from glotlab.plan import Plan, load_settings
+
+GLOTLAB = [sys.executable, "-c", "from glotlab.cli import main; main()"]
+
+
+def results_of(cell):
+    """A hash of each of a cell's files but its record, which holds times."""
+    files = [file for file in files_under(cell) if file.name != RECORD]
+    assert files
+    return {str(file.relative_to(cell)): sha256(file.read_bytes()).hexdigest() for file in files}
 
 
 class Project:
@@ -24,9 +36,8 @@ class Project:
         self.folder = Path(folder)
 
     def glotlab(self, *arguments, check=True):
-        command = [sys.executable, "-c", "from glotlab.cli import main; main()"]
         done = subprocess.run(
-            [*command, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True
+            [*GLOTLAB, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True
         )
         assert not check or done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
         return done

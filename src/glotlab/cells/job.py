@@ -38,6 +38,10 @@ class Job(Section):
     def module(self) -> str:
         return self.runner
 
+    def is_enough(self) -> bool:
+        """Whether a `collect` job can be analysed without its unfinished entries."""
+        return bool(getattr(self, self.units, True))
+
     def key(self) -> str:
         return digest([self.step, self])
 

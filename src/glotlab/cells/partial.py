@@ -8,15 +8,14 @@ from glotlab.cells.job import Input, Job, inputs_of
 
 
 def finished_part(collect: Job) -> Job | None:
-    """The job without the entries that wait for a cell, or None if no experiment is left."""
+    """The job without the entries that wait for a cell, or None if too little is left."""
     lists = {
         name: tuple(filter(_finished, entries))
         for name, entries in collect
         if isinstance(entries, tuple)
     }
     part = collect.model_copy(update=lists)
-    is_empty = collect.units in lists and not lists[collect.units]
-    return part if _finished(part) and not is_empty else None
+    return part if _finished(part) and part.is_enough() else None
 
 
 def _finished(value: Any) -> bool:

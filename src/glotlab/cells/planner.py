@@ -94,7 +94,7 @@ class Planner:
     def _finished(self, collect: Job) -> Job:
         if part := finished_part(collect):
             return part
-        raise NothingToReportError("none of its experiments has finished")
+        raise NothingToReportError("too few of its experiments have finished")
 
     def corpus(self, name: str) -> Corpus:
         """Look a corpus up, the user's before the catalogue's, and note its credit."""

@@ -1,13 +1,16 @@
 """Intervals and paired comparisons, from the study's Parquet tables alone.
 
 Each bootstrap draw resamples the seeds and each target's test items. All methods and sources meet
-the same draw, so their differences are paired. Targets are fixed, not resampled.
+the same draw, so their differences are paired. Targets are fixed, not resampled. Where some
+trainings are missing, two methods are compared on the targets and seeds that both have.
 """
 
 from __future__ import annotations
 
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -31,17 +34,13 @@ ARM = ["source", "target", "method"]
 CONTROLS = (("metaxl", "frozen_rtn"), ("metaxl", "joint_rtn"))
 
 
-class Estimate(NamedTuple):
-    value: float  # the mean over seeds
-    draws: np.ndarray  # [draws]
-    seeds: int
+class Score(NamedTuple):
+    value: float
+    draws: np.ndarray  # [draws], over test items
     items: int
-    targets: int = 1
 
-    def bounds(self) -> Row:
-        low, high = interval(self.draws)
-        sizes = {"targets": self.targets, "seeds": self.seeds, "n": self.items}
-        return {"low": low, "high": high, **sizes}
+
+Scores = dict[tuple[str, int], Score]  # by target and seed
 
 
 def run(job: Analyse, workspace: Workspace) -> None:
@@ -56,65 +55,73 @@ def analyse(folder: Path) -> None:
     for setting in settings.to_dict("records"):
         rows = tables.PREDICTIONS.frame(folder, **{key: setting[key] for key in tables.SETTING})
         for subset, part in [("all", rows), ("unseen", rows[~rows["seen"]])]:
-            arms = estimates(setting["task"], part)
-            arms |= _means(arms, part)
+            arms = scores_by_arm(setting["task"], part)
             common = setting | {"subset": subset}
-            for arm, estimate in arms.items():
-                intervals.append(common | _named(arm) | {"f1": estimate.value} | estimate.bounds())
+            intervals += [common | _named(arm) | _mean(arms[arm], "f1") for arm in arms]
             comparisons += [common | row for row in _comparisons(arms)]
     tables.INTERVALS.write(folder, intervals)
     tables.COMPARISONS.write(folder, comparisons)
 
 
-def estimates(task: str, predictions: pd.DataFrame) -> dict[Arm, Estimate]:
-    """F1 and its draws for each source, target and method of one setting."""
-    seeds = predictions["seed"].nunique()
-    found: dict[Arm, Estimate] = {}
-    if not seeds:
-        return found
-    seed_weights = resample(seeds, np.random.default_rng(0)) / seeds  # [draws, seeds]
+def scores_by_arm(task: str, predictions: pd.DataFrame) -> dict[Arm, Scores]:
+    """F1 for each source, target and method of one setting, then for each entry's targets."""
+    arms: dict[Arm, Scores] = defaultdict(dict)
+    entries: dict[Arm, Scores] = defaultdict(dict)
     for target, rows in predictions.groupby("target", sort=False):
         items = rows["item"].nunique()
         # Seeded by name, so that adding a target leaves the intervals of the others as they were.
         item_weights = resample(items, np.random.default_rng(zlib.crc32(target.encode())))
-        for (source, method), runs in rows.groupby(["source", "method"], sort=False):
-            runs = runs.sort_values(["item", "seed"])
-            counts = item_counts(task, runs["gold"].to_list(), runs["predicted"].to_list())
-            counts = counts.reshape(items, seeds, 3, -1).astype(np.float32)
-            by_seed = mean_f1(np.tensordot(item_weights, counts, 1))  # [draws, seeds]
-            value = mean_f1(counts.sum(0, np.float64)).mean()
-            draws = (seed_weights * by_seed).sum(1)
-            found[source, target, method] = Estimate(value, draws, seeds, items)
-    return found
+        trainings = rows.groupby(["source_entry", "source", "method", "seed"], sort=False)
+        for (entry, source, method, seed), run in trainings:
+            run = run.sort_values("item")
+            counts = item_counts(task, run["gold"].to_list(), run["predicted"].to_list())
+            counts = counts.reshape(items, 3, -1).astype(np.float32)
+            draws = mean_f1(np.tensordot(item_weights, counts, 1))
+            score = Score(float(mean_f1(counts.sum(0, np.float64))), draws, items)
+            arms[source, target, method][target, seed] = score
+            entries[entry, tables.MEAN, method][target, seed] = score
+    return arms | {arm: scores for arm, scores in entries.items() if _spans_targets(scores)}
 
 
-def _means(arms: dict[Arm, Estimate], predictions: pd.DataFrame) -> dict[Arm, Estimate]:
-    """Over the targets of each entry of `sources` that has several."""
-    design = predictions[["source_entry", *ARM]].drop_duplicates()
-    means = {}
-    for (entry, method), rows in design.groupby(["source_entry", "method"], sort=False):
-        parts = [arms[arm] for arm in rows[ARM].itertuples(index=False)]
-        if len(parts) > 1:
-            means[entry, tables.MEAN, method] = Estimate(
-                float(np.mean([part.value for part in parts])),
-                np.mean([part.draws for part in parts], axis=0),
-                parts[0].seeds,
-                sum(part.items for part in parts),
-                len(parts),
-            )
-    return means
+def _spans_targets(scores: Scores) -> bool:
+    return len({target for target, _ in scores}) > 1
 
 
-def _comparisons(arms: dict[Arm, Estimate]) -> Iterator[Row]:
-    for (source, target, method), estimate in arms.items():
+def _mean(scores: Scores, name: str) -> Row:
+    """Over each target's seeds, then over the targets, with its interval and what it rests on."""
+    by_target = defaultdict(list)
+    for target, seed in sorted(scores):
+        by_target[target].append(scores[target, seed])
+    targets = by_target.values()
+    draws = [(_seed_weights(len(runs)) * [run.draws for run in runs]).sum(0) for runs in targets]
+    return interval(np.mean(draws, axis=0))._asdict() | {
+        name: np.mean([np.mean([run.value for run in runs]) for runs in targets]),
+        "targets": len(targets),
+        "seeds": min(map(len, targets)),
+        "n": sum(runs[0].items for runs in targets),
+    }
+
+
+@cache
+def _seed_weights(seeds: int) -> np.ndarray:
+    """[seeds, draws]"""
+    return resample(seeds, np.random.default_rng(0)).T / seeds
+
+
+def _comparisons(arms: dict[Arm, Scores]) -> Iterator[Row]:
+    for (source, target, method), scores in arms.items():
         for baseline in [BASELINE, *(control for tested, control in CONTROLS if tested == method)]:
-            if baseline != method and (other := arms.get((source, target, baseline))):
-                yield {
-                    **_named((source, target, method)),
-                    "baseline": baseline,
-                    "difference": estimate.value - other.value,
-                    **estimate._replace(draws=estimate.draws - other.draws).bounds(),
-                }
+            others = arms.get((source, target, baseline), {})
+            gains = {
+                at: Score(
+                    score.value - others[at].value, score.draws - others[at].draws, score.items
+                )
+                for at, score in scores.items()
+                if at in others
+            }
+            if baseline != method and gains and (target != tables.MEAN or _spans_targets(gains)):
+                arm = _named((source, target, method))
+                yield arm | {"baseline": baseline} | _mean(gains, "difference")
 
 
 def _named(arm: Arm) -> Row:

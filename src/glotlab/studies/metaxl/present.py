@@ -98,7 +98,9 @@ def _findings(section: Section, comparisons: pd.DataFrame) -> None:
             verdict,
         )
     if rows.empty:
-        section.finding("No comparison: 'methods' must hold both joint and metaxl.", "cannot tell")
+        section.finding(
+            "No comparison: no seed has results of both joint and metaxl.", "cannot tell"
+        )
 
 
 def _constant_answers(section: Section, folder: Path) -> None:

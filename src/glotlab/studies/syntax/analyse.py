@@ -27,6 +27,7 @@ VIEWS = {
     "all of the sentence": (rules.WHOLE_SENTENCE, rules.BOTH_SIDES, rules.ONE_PIECE),
     "only the prefix": (rules.TARGET_WORD, rules.PREFIX_ONLY),
 }
+OTHER = {"words": "width", "width": "words"}
 NEARLY_ZERO = 1e-9  # equal accuracies may differ by this much after averaging
 BEYOND_ALL = 1e100  # stands in for infinity, between which and itself nothing can be interpolated
 
@@ -92,9 +93,16 @@ class Analysis:
         rows = self.systems.assign(**where, **summarise(estimates.draws), n=estimates.n)
         return rows.dropna(subset="value").to_dict("records")
 
-    def _level(self, construction: str, **levels: int) -> np.ndarray:
-        """The draws of the mean over the cells of the grid with these words or this width."""
-        return self.on_all[construction].draws[self._cells(**levels)].mean(0)
+    def _shared(self, factor: str, levels: tuple[int, int]) -> list[int]:
+        """The values of the other factor that both levels have. A grid with holes lacks some."""
+        first, second = (self.grid.loc[self.grid[factor] == at, OTHER[factor]] for at in levels)
+        return sorted(set(first) & set(second))
+
+    def _levels(self, construction: str, factor: str, levels: tuple[int, int]) -> list[np.ndarray]:
+        """For two sizes or two widths, the draws of the mean over the same cells of the other."""
+        grid = self.grid[self.grid[OTHER[factor]].isin(self._shared(factor, levels))]
+        draws = self.on_all[construction].draws
+        return [draws[grid.index[grid[factor] == level]].mean(0) for level in levels]
 
     def _cells(self, **levels: int) -> pd.Index:
         return self.grid.index[(self.grid[list(levels)] == list(levels.values())).all(axis=1)]
@@ -119,7 +127,9 @@ class Analysis:
         for factor in ("words", "width") if self.on_all else ():
             levels = sorted(map(int, self.grid[factor].unique()))
             for start, end in combinations(levels, 2):
-                before, after = (self._level(MEAN, **{factor: level}) for level in (start, end))
+                if not (shared := self._shared(factor, (start, end))):
+                    continue
+                before, after = self._levels(MEAN, factor, (start, end))
                 step = summarise(after - before, "difference") | {
                     "factor": factor,
                     "start": start,
@@ -129,9 +139,10 @@ class Analysis:
                     "end_accuracy": after[0],
                 }
                 for unit, frame in {"model": models, "model_construction": scores}.items():
+                    frame = frame[frame[OTHER[factor]].isin(shared)]
                     x, y = (frame.loc[frame[factor] == level, "value"] for level in (end, start))
                     test = bayes_t_test(x, y)._asdict()
-                    yield step | test | {"unit": unit, "observations": len(x)}
+                    yield step | test | {"unit": unit, "observations": min(len(x), len(y))}
 
     def comparisons(self, words: int, width: int) -> Iterator[Row]:
         (cell,) = self._cells(words=words, width=width)
@@ -171,8 +182,10 @@ class Analysis:
 
     def needs(self, start: int, end: int, human: Mapping[str, float]) -> Iterator[Row]:
         """The words that each construction would need, from its accuracy over all widths."""
+        if not self._shared("words", (start, end)):
+            return
         for name in (name for name in self.on_all if name != MEAN):
-            before, after = (self._level(name, words=words) for words in (start, end))
+            before, after = self._levels(name, "words", (start, end))
             goals = {"human": human.get(name), "near_perfect": extrapolation.NEAR_PERFECT}
             for goal, target in goals.items():
                 if target is None:

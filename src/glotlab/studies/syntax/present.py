@@ -98,8 +98,9 @@ class SetReport:
             turn = published.WIDEST_THAT_HELPS
             turns = factor == "width" and turn in levels[1:-1]
             spans = [(levels[0], turn), (turn, levels[-1])] if turns else [(levels[0], levels[-1])]
-            for span in spans:
-                step = steps.set_index(["start", "end"]).loc[span]
+            steps = steps.set_index(["start", "end"])
+            for span in (span for span in spans if span in steps.index):
+                step = steps.loc[span]
                 start, end = map(short, span) if factor == "words" else span
                 claims_gain = factor == "words" or span[0] < turn
                 self.section.finding(
