@@ -143,3 +143,14 @@ def test_one_stray_vector_moves_only_the_maximum():
 def test_the_plane_agrees_with_scikit_learn():
     vectors = np.random.default_rng(0).normal(3, size=(30, 8))
     np.testing.assert_allclose(abs(principal_plane(vectors)), abs(PCA(2).fit_transform(vectors)))
+
+
+def test_methods_are_compared_on_the_seeds_and_targets_that_both_have(tmp_path):
+    cases = [("joint", "qu", 1, 50), ("joint", "qu", 2, 10), ("joint", "tk", 1, 20)]
+    cases += [("metaxl", "qu", 1, 55), ("metaxl", "mi", 1, 90)]
+    runs = [predictions(m, range(n), target=t, seed=seed) for m, t, seed, n in cases]
+    scores, gains = analysed(tmp_path, *runs)
+    joint = scores.loc["all", "en", "qu", "joint"]
+    assert joint[["f1", "seeds"]].tolist() == pytest.approx([0.3, 2])
+    (gain,) = gains.loc["all"].itertuples()
+    assert (gain.Index[1], gain.difference, gain.seeds) == ("qu", pytest.approx(0.05), 1)

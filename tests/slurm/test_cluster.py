@@ -1,5 +1,6 @@
 """The shipped profile on a real SLURM. `make test-slurm` starts one and runs these."""
 
+import re
 import shutil
 import signal
 import subprocess
@@ -16,7 +17,7 @@ from tests.support.workflow import GLOTLAB, Project, results_of
 pytestmark = pytest.mark.slurm
 
 SITE = {"slurm": {"cpu_partition": "cpus", "gpu_partition": "gpus", "gpu": "gpu:fake:1"}}
-ONE_LSTM = {"words": [60000], "widths": [48], "models": [], "training": {"epochs": 3}}
+ONE_LSTM = {"words": [60000], "widths": [48], "models": [], "training": {"epochs": 10}}
 
 
 @pytest.fixture
@@ -45,14 +46,14 @@ def ask(*command):
 def wait_for(snakemake, find):
     while not (found := find()):
         assert snakemake.poll() is None, "Snakemake ended first"
-        time.sleep(0.05)
+        time.sleep(0.1)
     return found
 
 
-def has_sigterm(process, mask):
-    """`mask` is SigCgt for the signals that it handles, or ShdPnd for those that await it."""
-    lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-    return int(dict(line.split(":", 1) for line in lines)[mask], 16) >> (signal.SIGTERM - 1) & 1
+def handles_sigterm(process):
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    caught = re.search(r"SigCgt:\s*(\w+)", status)[1]
+    return int(caught, 16) >> (signal.SIGTERM - 1) & 1
 
 
 def held_in_training(snakemake, step):
@@ -62,20 +63,20 @@ def held_in_training(snakemake, step):
         for process in psutil.process_iter(["cmdline"]):
             command = process.info["cmdline"] or []
             is_job = command[1:3] == ["-m", "glotlab.cells"] and f"/{step}/" in command[3]
-            if is_job and has_sigterm(process, "SigCgt"):
+            if is_job and handles_sigterm(process):
                 return process
         return None
 
     trainer = wait_for(snakemake, find)
+    entered = trainer.cpu_times().user
+    wait_for(snakemake, lambda: trainer.cpu_times().user > entered + 0.1)  # some steps in
     trainer.suspend()
     return trainer, trainer.environ()["SLURM_JOB_ID"], Path(trainer.cmdline()[3]).stem
 
 
 def reach_time_limit(snakemake, trainer, job):
-    """SLURM's own warning is sent, since the limit is now nearer than `warning_seconds`."""
+    """The limit is now nearer than `warning_seconds`, so SLURM wakes the trainer and warns it."""
     ask("scontrol", "update", f"JobId={job}", "TimeLimit=4")
-    wait_for(snakemake, lambda: has_sigterm(trainer, "ShdPnd"))
-    trainer.resume()
     wait_for(snakemake, lambda: not trainer.is_running())
     ask("scontrol", "update", f"JobId={job}", "TimeLimit=30")
 

@@ -45,7 +45,7 @@ class Project:
     def snakemake(self, *arguments, settings=None, check=True):
         """The real thing. Each job pays for its imports, so use this sparingly."""
         if settings is not None:
-            (self.folder / "overlay.yaml").write_text(yaml.safe_dump(settings))
+            (self.folder / "overlay.yaml").write_text(yaml.safe_dump(settings, sort_keys=False))
             arguments = (*arguments, "--configfile", "overlay.yaml")
         return self.glotlab("run", *arguments, "--cores", "2", check=check)
 
@@ -59,15 +59,32 @@ class Project:
         with contextlib.chdir(self.folder):
             return Plan(load_settings(settings))
 
+    def carry_out(self, order):
+        """Run one job in this process."""
+        with contextlib.chdir(self.folder), mock.patch.dict(os.environ):
+            carry_out(Order.model_validate_json(order.read_bytes()), threads=1)
+
     def run(self, study, settings):
         """Run a study's missing jobs and the report here. Returns how many ran, by rule."""
-        plan, ran = self.plan(settings), Counter()
-        with contextlib.chdir(self.folder), mock.patch.dict(os.environ):
-            planner = plan.planner(study)
-            for cell in [*planner.cells.values(), *planner.published, plan.report]:
+        plan = self.plan(settings)
+        planner = plan.planner(study)
+        return self._run(plan, [*planner.cells.values(), *planner.published, plan.report])
+
+    def prepare(self, study, settings, step):
+        """Run what comes before the first cell of this step. Returns that cell and its order."""
+        plan = self.plan(settings)
+        cells = list(plan.planner(study).cells.values())
+        first = [cell.job.step for cell in cells].index(step)
+        self._run(plan, cells[:first])
+        with contextlib.chdir(self.folder):
+            return cells[first], plan.order(cells[first], write=True)
+
+    def _run(self, plan, cells):
+        ran = Counter()
+        with contextlib.chdir(self.folder):
+            for cell in cells:
                 if not cell.record.exists():
-                    order = plan.order(cell, write=True)
-                    carry_out(Order.model_validate_json(order.read_bytes()), threads=1)
+                    self.carry_out(plan.order(cell, write=True))
                     ran[cell.rule] += 1
         return ran
 

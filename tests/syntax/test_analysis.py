@@ -115,3 +115,13 @@ def test_each_construction_gets_its_own_outcome():
     assert [10**rising.low, 10**rising.log10_words] == pytest.approx([1912, 1912], rel=1e-3)
     assert (flat.outcome, flat.log10_words, flat.high) == ("never at this rate", np.inf, np.inf)
     assert (rising.never_share, flat.never_share, done.outcome) == (0, 1, "reached")
+
+
+def test_a_hole_in_the_grid_is_not_taken_for_an_effect_of_size():
+    frame = tallies(lambda row: 0.4 * row.width + {"a": -0.01, "b": 0, "c": 0.01}[row.slice])
+    frame = frame.query("not (words == 40 and width == 1)")
+    keys = ["words", "width", "slice", "seed", "construction"]
+    scores = (frame.groupby(keys)["correct"].mean() / PAIRS_OF_A_KIND).reset_index(name="value")
+    found = rows(Analysis(frame, WHOLE_SENTENCE).bayes_factors(scores)).query("unit == 'model'")
+    assert found["difference"].tolist() == pytest.approx([0, 0, 0, 0.4], abs=1e-6)
+    assert found["observations"].tolist() == [3, 6, 3, 6]

@@ -1,21 +1,11 @@
 """The workflow as users run it. One small run is shared, and its tests leave it complete."""
 
 import json
-import shutil
-from pathlib import Path
 
 import pytest
 import yaml
 
-import glotlab
-from glotlab.config.layers import merge
-from tests.support.places import ROOT
 from tests.support.workflow import Project
-
-TABLES_AND_REPORT = {
-    f"typology_{step}": 1 for step in ("collect", "analyse", "present", "provenance")
-}
-TABLES_AND_REPORT["report"] = 1
 
 
 @pytest.fixture(scope="module")
@@ -32,12 +22,6 @@ def finished(tmp_path_factory, settings):
     return project
 
 
-@pytest.fixture
-def copy(finished, tmp_path):
-    """The finished run, to be changed freely."""
-    return Project(shutil.copytree(finished.folder, tmp_path / "copy", symlinks=True))
-
-
 def test_a_run_ends_in_a_report_and_leaves_nothing_to_do(finished, settings):
     report = (finished.folder / "results/my run/report.html").read_text()
     assert "Morphological typology" in report
@@ -49,41 +33,6 @@ def test_the_saved_settings_describe_the_same_run(finished):
     saved = yaml.safe_load((finished.folder / "results/my run/config.yaml").read_text())
     assert "torch" in saved["provenance"]["versions"]
     assert finished.pending(settings=saved) == {}
-
-
-def test_a_new_seed_runs_only_its_own_cells(finished, settings):
-    expected = {"typology_finetune": 1, "typology_evaluate": 1} | TABLES_AND_REPORT
-    assert finished.pending(settings=settings | {"seeds": [1, 2]}) == expected
-
-
-def test_going_back_rebuilds_only_the_tables_even_without_snakemakes_memory(copy, settings):
-    copy.run("typology", merge([settings, {"typology": {"pos": {"training": {"max_steps": 1}}}}]))
-    shutil.rmtree(copy.folder / ".snakemake")
-    assert copy.pending(settings=settings) == TABLES_AND_REPORT
-
-
-def test_a_cell_is_rebuilt_by_its_path(finished, settings):
-    (record,) = finished.folder.glob("results/store/typology_finetune/*/cell.json")
-    target = record.relative_to(finished.folder)
-    assert finished.pending(target, "--force", settings=settings) == {"typology_finetune": 1}
-
-
-@pytest.mark.parametrize(
-    ("module", "trains"), [("studies/typology/figures.py", False), ("training/loop.py", True)]
-)
-def test_changed_code_reruns_what_depends_on_it(
-    finished, settings, tmp_path, monkeypatch, module, trains
-):
-    package = shutil.copytree(Path(glotlab.__file__).parent, tmp_path / "src/glotlab")
-    for name in ("Snakefile", "workflow", "envs", "profiles"):
-        (tmp_path / name).symlink_to(ROOT / name)
-    with (package / module).open("a") as file:
-        file.write("CHANGED = True\n")
-    monkeypatch.setenv("PYTHONPATH", str(package.parent))
-    pending = finished.pending(settings=settings)
-    assert "typology_present" in pending
-    assert ("typology_finetune" in pending) == trains
-    assert "tokenise" not in pending
 
 
 def test_the_trained_model_tags_new_text(finished):

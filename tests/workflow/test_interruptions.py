@@ -1,0 +1,83 @@
+"""Every trainer, stopped in a process of its own, ends as an unbroken run does."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+
+import pytest
+
+from glotlab.cells.verdict import read_verdict
+from tests.support import mishaps
+from tests.support.workflow import Project, results_of
+
+STEPS = {"max_steps": 8, "validate_every": 2}
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["tests.support.mishaps", "transformers.models.bert.modeling_bert"])
+
+
+def brief(encoder):
+    pos = {"sources": ["fus1"], "targets": ["fus1"], "training": STEPS}
+    ner = {"methods": ["metaxl"], "test_items": 10, "dev_items": 10, "training": STEPS}
+    models = {"models": [str(encoder)], "experiments": []}
+    return {
+        "typology": models | {"tasks": ["pos"], "pos": pos},
+        "metaxl": models | {"tasks": ["ner"], "ner": ner},
+        "syntax": {"words": [1000], "widths": [16], "training": {"epochs": 3, "dev_words": 500}},
+    }
+
+
+class Training:
+    def __init__(self, folder, step, settings):
+        self.project = Project(folder)
+        self.cell, self.order = self.project.prepare(step.partition("_")[0], settings, step)
+        self.folder, self.log = folder / self.cell.folder, folder / self.cell.log
+        assert self.run(mishaps.run) == 0
+        self.unbroken = results_of(self.folder)
+
+    def run(self, mishap):
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.log.unlink(missing_ok=True)
+        process = FORKS.Process(target=mishap, args=(self.project.folder, self.order))
+        process.start()
+        process.join()
+        return process.exitcode
+
+    def leftovers(self):
+        store = self.project.folder / "results/store"
+        return [*self.folder.parent.glob("*"), *store.glob("checkpoints/*")]
+
+
+@pytest.fixture(scope="module", params=["typology_finetune", "metaxl_finetune", "syntax_train"])
+def training(request, tmp_path_factory, tiny_bert):
+    return Training(tmp_path_factory.mktemp(request.param), request.param, brief(tiny_bert))
+
+
+@pytest.mark.parametrize(
+    ("mishap", "status", "verdict"),
+    [
+        (mishaps.terminated, os.EX_TEMPFAIL, "Saved after step 3"),
+        (mishaps.killed_while_saving, -signal.SIGKILL, "it was killed"),
+        (mishaps.out_of_space_while_saving, 1, "Free some space"),
+    ],
+)
+def test_a_rerun_ends_as_the_unbroken_run(training, mishap, status, verdict):
+    assert training.run(mishap) == status
+    assert verdict in read_verdict(training.log)
+    assert not training.folder.exists()
+    assert training.run(mishaps.run) == 0
+    assert f"Resuming after step {mishaps.STEP}." in training.log.read_text()
+    assert results_of(training.folder) == training.unbroken
+    assert training.leftovers() == [training.folder]
+
+
+def test_a_full_disk_leaves_no_output(training):
+    assert training.run(mishaps.out_of_space) == 1
+    assert "Free some space" in read_verdict(training.log)
+    assert training.leftovers() == []
+
+
+def test_the_same_seed_gives_the_same_results_in_another_process(training):
+    shutil.rmtree(training.folder, ignore_errors=True)
+    training.project.carry_out(training.order)
+    assert results_of(training.folder) == training.unbroken
