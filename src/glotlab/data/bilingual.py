@@ -1,0 +1,69 @@
+"""Which of two columns, files or folders holds which language."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from glotlab.data import rows
+from glotlab.data.faults import Faults, quoted
+from glotlab.errors import UserError
+
+Languages = tuple[str, str]
+ROLES = ("source", "src"), ("target", "tgt", "trg")
+CODE = re.compile(r"(?!id$|url$|key$|doc$|no$)[a-z]{2,3}\d?(?:[-_]\w{2,4})?", re.IGNORECASE)
+
+
+def in_language_order(paths: Sequence[Path], languages: Languages | None) -> tuple[Path, Path]:
+    """As given, unless their names say the opposite, as `dev.fr` and `dev.en` do for en and fr."""
+    first, second = paths
+    words = [re.split(r"[^a-z0-9]+", str(path).casefold()) for path in paths]
+    for one, other in zip(*(reversed(parts) for parts in words), strict=False):
+        if languages and {one, other} == {code.casefold() for code in languages}:
+            return (first, second) if one == languages[0].casefold() else (second, first)
+    return first, second
+
+
+def stream_sides(
+    path: Path, languages: Languages | None, joiner: str = " "
+) -> Iterator[tuple[int, str, str]]:
+    """Each row of a table, as its line and its text in both languages.
+
+    The header names the languages, or `source` and `target`. Two columns need no header.
+    Without `languages`, the first two names that look like language codes are taken.
+    """
+    with Faults(path) as faults:
+        filled = rows.stream_rows(path, languages or (), faults, joiner)
+        head = list(islice(filled, rows.TITLE_ROWS))
+        if not head:
+            raise UserError(f"{path}: there are no rows.")
+        start, (first, second), width = _layout(path, head, languages or _codes(head))
+        for row in chain(head[start:], filled):
+            if cells := rows.fitted(row, width, faults):
+                yield row.line, cells[first], cells[second]
+
+
+def _codes(head: list[rows.Row]) -> Sequence[str]:
+    for _, cells in head:
+        if len(filled := [cell.strip() for cell in cells if cell.strip()]) > 1:
+            codes = [cell for cell in filled if CODE.fullmatch(cell)]
+            if len(codes) > 1:
+                return codes[:2]
+    return ()
+
+
+def _layout(path: Path, head: list[rows.Row], codes: Sequence[str]) -> tuple[int, list[int], int]:
+    """The first row of text, the columns of the two languages, and how many columns there are."""
+    for names in ([(code,) for code in codes], ROLES):
+        if names and (found := rows.find_header(head, *names)) is not None:
+            columns = [rows.column_index(path, head[found], some) for some in names]
+            return found + 1, columns, rows.width_of(head[found])
+    row = next((row for row in head if sum(map(bool, row.cells)) > 1), head[0])
+    # A row of single words is as likely a header, such as `English,French`, as a first pair.
+    if rows.width_of(row) != 2 or all(re.fullmatch(r"\s*[\w-]*\s*", cell) for cell in row.cells):
+        wanted = " and ".join(f"'{code}'" for code in codes) or "both languages by their codes"
+        raise UserError(
+            f"{path}:{row.line}: expected a header that names {wanted}, or two columns of text, "
+            f"but found {quoted(', '.join(row.cells))}."
+        )
+    return 0, [0, 1], 2
