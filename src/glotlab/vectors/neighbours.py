@@ -19,7 +19,12 @@ class Neighbours(NamedTuple):
 def nearest(queries: np.ndarray, vectors: np.ndarray, count: int) -> Neighbours:
     """For each of `queries` [queries, d], the `count` nearest of `vectors` [words, d], or all."""
     queries, vectors = (unit_length(np.asarray(rows, np.float32)) for rows in (queries, vectors))
-    cosines, rows = faiss.knn(
+    return nearest_by_product(queries, vectors, count)
+
+
+def nearest_by_product(queries: np.ndarray, vectors: np.ndarray, count: int) -> Neighbours:
+    """The same by inner product, for rows in single precision."""
+    products, rows = faiss.knn(
         queries, vectors, min(count, len(vectors)), faiss.METRIC_INNER_PRODUCT
     )
-    return Neighbours(rows, cosines)
+    return Neighbours(rows, products)
