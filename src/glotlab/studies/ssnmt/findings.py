@@ -1,0 +1,112 @@
+"""The study's headline sentences, each computed from its tables."""
+
+from typing import Any
+
+from glotlab.report.section import Section, Verdict, verdict_from
+from glotlab.studies.ssnmt.labels import ARCHITECTURES, counted, system_name
+from glotlab.studies.ssnmt.results import Results, one, spread, where
+from glotlab.studies.ssnmt.systems import MAIN
+from glotlab.studies.ssnmt.tables import BOTH
+
+# What the main system is set against, and whether the paper claims that it wins.
+QUESTIONS: list[tuple[str, dict[str, str], bool]] = [
+    ("Does the margin beat the cosine?", {"simP": "simP"}, True),
+    ("Do two representations beat one?", {"margE": "margE", "margH": "margH"}, True),
+    ("Does mining with the trained model help?", {"frozen": "a miner frozen at the start"}, False),
+    ("What do the controls reach?", {"random": "random pairs", "gold": "the gold pairs"}, False),
+]
+
+
+def add_findings(section: Section, results: Results) -> None:
+    _headline(section, results)
+    _growth(section, results)
+    for question, rivals, is_claim in QUESTIONS if results.split else ():
+        _comparison(section, results, question, rivals, is_claim)
+    _curriculum(section, results)
+
+
+def _headline(section: Section, results: Results) -> None:
+    kept = where(results.kept, **results.featured._asdict())
+    pairs, name = one(kept, metric="pairs"), system_name(*results.featured)
+    mined = (
+        f"{name} accepts {pairs.value:,.0f} pairs from "
+        f"{counted(results.corpus.documents, 'document')} ({counted(pairs.seeds, 'seed')})"
+    )
+    if (precision := one(kept, metric="precision")) and (recall := one(kept, metric="recall")):
+        mined += (
+            f", with precision {spread(precision, '.2f')} and recall {spread(recall, '.2f')} of "
+            f"{recall.n:,} true pairs"
+        )
+    if not results.split:
+        section.finding(f"{mined}. There is no BLEU, since there is no parallel dev or test set.")
+        return
+    scores = [
+        one(kept, split=results.split, metric="bleu", direction=d) for d in results.directions
+    ]
+    both = " and ".join(f"{spread(row)} for {row.direction}" for row in scores)
+    sentences = counted(scores[0].n, f"{results.split} sentence")
+    section.finding(f"{mined}. On {sentences}, its BLEU is {both}.")
+
+
+def _growth(section: Section, results: Results) -> None:
+    growth = where(results.growth, **results.featured._asdict(), direction=BOTH)
+    if not (pairs := one(growth, metric="pairs")):
+        return
+    sentence = (
+        f"From epoch 1 to {pairs.epoch}, accepted pairs go from {pairs.first:,.0f} to "
+        f"{pairs.last:,.0f}, a change of {spread(pairs, '+,.0f')}"
+    )
+    if bleu := one(growth, metric="bleu"):
+        sentence += (
+            f", and mean BLEU on {bleu.n:,} dev sentences from {bleu.first:.1f} to "
+            f"{bleu.last:.1f}, a change of {spread(bleu, '+.1f')}"
+        )
+    section.finding(f"{sentence}.", _verdict([row for row in (pairs, bleu) if row]))
+
+
+def _comparison(
+    section: Section, results: Results, question: str, rivals: dict[str, str], is_claim: bool
+) -> None:
+    architecture = results.featured.architecture
+    contrasts = where(
+        results.contrasts,
+        architecture=architecture,
+        rival_architecture=architecture,
+        split=results.split,
+        metric="bleu",
+        direction=BOTH,
+    )
+    gaps = [gap for rival in rivals if (gap := one(contrasts, rival_system=rival))]
+    if not gaps:
+        return
+    parts = " and ".join(
+        f"{spread(gap, '+.1f')} from that of {rivals[gap.rival_system]} over "
+        f"{counted(gap.seeds, 'seed')}"
+        for gap in gaps
+    )
+    sentence = (
+        f"{question} With the {ARCHITECTURES[architecture]}, {MAIN}'s mean BLEU on {gaps[0].n:,} "
+        f"{results.split} sentences differs by {parts}."
+    )
+    section.finding(sentence, _verdict(gaps) if is_claim else None)
+
+
+def _curriculum(section: Section, results: Results) -> None:
+    growth = where(results.growth, **results.featured._asdict())
+    anchored, words = (one(growth, metric=metric) for metric in ("anchored", "words"))
+    if not (anchored and words):
+        return
+    fewer_anchors = anchored._replace(low=-anchored.high, high=-anchored.low)
+    section.finding(
+        f"Do later pairs get harder? The share that has a number or name in common goes from "
+        f"{anchored.first:.1%} to {anchored.last:.1%}, a change of {spread(anchored, '+.1%')}, and "
+        f"their length from {words.first:.1f} to {words.last:.1f} words, a change of "
+        f"{spread(words, '+.1f')}, in samples of at least {words.n:,} pairs.",
+        _verdict([fewer_anchors, words]),
+    )
+
+
+def _verdict(effects: list[Any]) -> Verdict:
+    """Of a claim that all of these are positive. If they disagree, the reader must judge."""
+    verdicts = {verdict_from(effect.low, effect.high) for effect in effects}
+    return verdicts.pop() if len(verdicts) == 1 else "cannot tell"

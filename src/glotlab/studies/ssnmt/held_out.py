@@ -1,0 +1,54 @@
+"""Read parallel text, and keep a dev or test set exactly as it is written."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from glotlab.data.examples import Example
+from glotlab.data.formats import parallel
+from glotlab.data.read import split_of
+from glotlab.errors import UserError
+from glotlab.studies.ssnmt.cell_tables import HELD_OUT, SIDES
+from glotlab.studies.ssnmt.documents import Documents, as_line, stream_lines
+
+if TYPE_CHECKING:
+    from glotlab.cells.workspace import Workspace
+    from glotlab.studies.ssnmt.jobs import ParallelText, ReadHeldOut
+
+LONGEST_SENTENCE = 2000  # characters
+
+
+def run(job: ReadHeldOut, workspace: Workspace) -> None:
+    counts = Counter[str]()
+    pairs = list(read_text(job.text, counts))
+    if not pairs:
+        raise UserError(f"{names(job.text)}: there are no pairs for a dev or test set.")
+    if (longest := max(len(side) for pair in pairs for side in pair)) > LONGEST_SENTENCE:
+        raise UserError(
+            f"{names(job.text)}: a sentence has {longest:,} characters, over the limit of "
+            f"{LONGEST_SENTENCE:,}. A dev or test set has one sentence to a line."
+        )
+    sides = list(zip(*pairs, strict=True))
+    HELD_OUT.write(workspace.folder, dict(zip(SIDES, sides, strict=True)))
+    seen: set[int] = set()
+    for sentences, file in zip(sides, Documents(job.documents.path).files, strict=True):
+        plain = [as_line(sentence)[:-1] for sentence in sentences]
+        found = set(plain).intersection(stream_lines(file))
+        seen.update(number for number, sentence in enumerate(plain) if sentence in found)
+    workspace.facts.update(counts, in_documents=len(seen))
+
+
+def read_text(text: ParallelText, counts: Counter[str]) -> Iterator[tuple[str, str]]:
+    """The whole pairs of the wanted portion. `counts` gets how many were kept and dropped."""
+    for a, b in parallel.read([file.path for file in text.files], text.languages):
+        if not (a.strip() and b.strip()):
+            counts["with_an_empty_side"] += 1
+        elif not text.portion or split_of(Example(a, None, []), text.portion) == text.portion.split:
+            counts["pairs"] += 1
+            yield a, b
+
+
+def names(text: ParallelText) -> str:
+    return " and ".join(str(file.path) for file in text.files)

@@ -1,0 +1,22 @@
+"""What the report calls things."""
+
+ARCHITECTURES = {"transformer": "Transformer", "lstm": "LSTM"}
+CONTROLS = {"frozen": "frozen miner", "random": "random pairs", "gold": "gold pairs"}
+METRICS = {
+    "bleu": "BLEU",
+    "chrf": "chrF",
+    "pairs": "accepted pairs",
+    "precision": "precision",
+    "recall": "recall",
+    "anchored": "share with a number or name",
+    "words": "words in a sentence",
+    "rarity": "rarity, in bits for a piece",
+}
+
+
+def system_name(architecture: str, system: str) -> str:
+    return f"{ARCHITECTURES[architecture]}, {CONTROLS.get(system, system)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
