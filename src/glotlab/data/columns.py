@@ -27,9 +27,10 @@ def stream_column(path: Path, column: str | None = None) -> Iterator[str]:
                 f"is {[cell[:30] for cell in head[0].cells]}. Name or number the one with the "
                 "text, as in 'columns: {text: abstract}'."
             )
-        first = head[header or 0]
+        head = head[rows.title_rows(head) if header is None else header :]
+        first = head[0]
         position = rows.column_index(path, first, [column] if column else names)
         width = len(first.cells) if header is None else max(rows.width_of(first), position + 1)
-        for row in chain(head if header is None else head[header + 1 :], filled):
+        for row in chain(head[header is not None :], filled):
             if cells := rows.fitted(row, width, faults):
                 yield cells[position]

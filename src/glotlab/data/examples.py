@@ -3,11 +3,13 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from glotlab.data.bulk import collector_paused
 from glotlab.tables import TEXT, Table
 
 EXAMPLES = Table("examples", text=TEXT, words=pa.list_(TEXT), labels=pa.list_(TEXT))
@@ -29,12 +31,16 @@ class Example(NamedTuple):
         return " ".join(unicodedata.normalize("NFC", self.text).split())
 
 
+@collector_paused()
 def write_examples(folder: Path, examples: Sequence[Example]) -> None:
-    EXAMPLES.write(folder, [example._asdict() for example in examples])
+    columns = {name: [e[at] for e in examples] for at, name in enumerate(Example._fields)}
+    EXAMPLES.write(folder, columns)
 
 
+@collector_paused()
 def read_examples(folder: Path) -> list[Example]:
-    return [Example(**row) for row in EXAMPLES.read(folder).to_pylist()]
+    table = EXAMPLES.read(folder)
+    return list(map(Example, *(table[name].to_pylist() for name in Example._fields)))
 
 
 def recurs_in(examples: Iterable[Example], training: Iterable[Example]) -> list[bool]:
@@ -44,7 +50,7 @@ def recurs_in(examples: Iterable[Example], training: Iterable[Example]) -> list[
 
 
 def count(examples: Sequence[Example]) -> dict[str, Any]:
-    labels = Counter(label for example in examples for label in example.labels)
+    labels = Counter(chain.from_iterable(example.labels for example in examples))
     return {
         "items": len(examples),
         "words": sum(len(example.words or example.text.split()) for example in examples),

@@ -20,6 +20,7 @@ from glotlab.data.lines import numbered_lines
 from glotlab.errors import UserError
 
 BATCH_ROWS = 1024
+MOST_NOTES = 10  # lines on a sheet of notes
 HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 ESCAPED_HALF = re.compile(r"\\u[dD][89a-fA-F]")
 
@@ -114,7 +115,7 @@ def _class_names(schema: pa.Schema) -> dict[str, Sequence[str]]:
 
 
 def from_workbook(path: Path) -> Iterator[tuple[int, tuple[Any, ...]]]:
-    """The rows of the first visible sheet. A formula gives the value that was last shown."""
+    """The rows of the first sheet with a table. A formula gives the value that was last shown."""
     import openpyxl  # slow to import, and rarely needed
 
     try:
@@ -122,9 +123,20 @@ def from_workbook(path: Path) -> Iterator[tuple[int, tuple[Any, ...]]]:
             unpacked = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
             require_bounded(path, unpacked, path.stat().st_size)
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            sheet = next(sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
-            sheet.reset_dimensions()  # some programs understate them, and rows would be lost
-            rows = list(sheet.iter_rows(values_only=True))
+            sheets = (_values(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible")
+            first = next(sheets)
+            rows = next(filter(_has_table, chain([first], sheets)), first)
     except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError, StopIteration):
         raise UserError(f"{path}: this is not an xlsx workbook, or a damaged one.") from None
     return enumerate(rows, 1)
+
+
+def _values(sheet: Any) -> list[tuple[Any, ...]]:
+    sheet.reset_dimensions()  # some programs understate them, and rows would be lost
+    return list(sheet.iter_rows(values_only=True))
+
+
+def _has_table(rows: list[tuple[Any, ...]]) -> bool:
+    """Rather than a few lines of notes."""
+    filled = [count for row in rows if (count := sum(value is not None for value in row))]
+    return len(filled) > MOST_NOTES or sum(count > 1 for count in filled) > 1

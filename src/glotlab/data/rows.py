@@ -75,6 +75,13 @@ def fitted(row: Row, width: int, faults: Faults) -> list[str] | None:
     return row.cells[:width] + [""] * (width - len(row.cells))
 
 
+def title_rows(rows: list[Row]) -> int:
+    """Of a table with no header: single cells above its columns, set off by a gap or by `#`."""
+    count = next((at for at, row in enumerate(rows[:TITLE_ROWS]) if width_of(row) > 1), 0)
+    is_apart = count and rows[count].line > rows[count - 1].line + 1
+    return count if is_apart or all(row.cells[0].startswith("#") for row in rows[:count]) else 0
+
+
 def is_summary(row: Row) -> bool:
     """Whether the row is a word such as `Total`, and otherwise only numbers."""
     words = [cell.strip() for cell in row.cells if cell.strip() and as_number(cell) is None]

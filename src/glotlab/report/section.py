@@ -14,11 +14,12 @@ from glotlab.files import atomic, write_text
 Verdict = Literal["supports", "contradicts", "cannot tell"]
 FILE = "section.json"
 MISSING = "–"
+FORMULA = re.compile(r"[\t\r]|\s*[-+=@]")
 LATEX_ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
-    | {"\n": " ", MISSING: "--"}
+    | {"\n": " ", "\r": " ", MISSING: "--"}
 )
 
 
@@ -102,8 +103,7 @@ def _shown(value: Any, spec: str) -> str:
 
 def _inert(value: Any) -> Any:
     """A spreadsheet would run text that starts like a formula."""
-    starts_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if starts_formula else value
+    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
 
 def _latex(header: list[str], rows: list[list[str]], numeric: list[bool]) -> str:

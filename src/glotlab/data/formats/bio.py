@@ -7,11 +7,13 @@ A Parquet or JSON Lines file holds a sentence to a row, as lists of `tokens` and
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from glotlab.data import records
+from glotlab.data.bulk import collector_paused
 from glotlab.data.compression import plain_suffix
 from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
@@ -28,6 +30,7 @@ WIKIANN_TAGS = ("O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC")
 Sentence = tuple[list[str], list[str]]  # words and tags
 
 
+@collector_paused()
 def read(
     path: Path,
     text: str | None = None,
@@ -48,8 +51,8 @@ def read(
         dropped["language prefixes"] += sum(len(words) for words, _ in sentences)
         sentences = [([word[cut:] for word in words], tags) for words, tags in sentences]
     if tagged:
-        usual = _usual_tags(sentences)
-        sentences = [(words, as_iob2([usual[tag] for tag in tags])) for words, tags in sentences]
+        usual = _usual_tags(sentences).__getitem__
+        sentences = [(words, as_iob2(list(map(usual, tags)))) for words, tags in sentences]
     return [Example(" ".join(words), words, tags) for words, tags in sentences]
 
 
@@ -154,13 +157,15 @@ def _usual_tags(sentences: list[Sentence]) -> dict[str, str]:
 
 def as_iob2(tags: Sequence[str]) -> list[str]:
     """Every entity opens with B and goes on with I."""
-    converted, open_type = [], None
-    for tag in tags:
-        place, kind = tag[0], tag[2:]
-        continues = kind == open_type and place in "IEL"
-        converted.append(f"{'I' if continues else 'B'}-{kind}" if kind else "O")
-        open_type = kind if place in "BI" else None
-    return converted
+    return list(map(_as_iob2, chain(["O"], tags), tags))
+
+
+@cache
+def _as_iob2(before: str, tag: str) -> str:
+    if not (kind := tag[2:]):
+        return "O"
+    continues = before[0] in "BI" and tag[0] in "IEL" and kind == before[2:]
+    return f"{'I' if continues else 'B'}-{kind}"
 
 
 def looks_like(path: Path) -> bool:

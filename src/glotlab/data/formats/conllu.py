@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from glotlab.data.bulk import collector_paused
 from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
 from glotlab.data.lines import blocks
@@ -18,6 +19,7 @@ NON_WORD_ID = re.compile(r"\d+([-.])\d+")
 NON_WORDS = {"-": "multiword ranges", ".": "empty nodes"}
 
 
+@collector_paused()
 def read(
     path: Path, *, non_words: bool = False, tagged: bool = True, dropped: Counter[str] | None = None
 ) -> list[Example]:

@@ -9,8 +9,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from glotlab.data.bulk import collector_paused
 from glotlab.data.compression import plain_suffix
 from glotlab.data.faults import Faults
+from glotlab.data.labels import usual_spellings
 from glotlab.data.lines import numbered_lines
 from glotlab.data.rows import (
     TITLE_ROWS,
@@ -21,6 +23,7 @@ from glotlab.data.rows import (
     is_summary,
     read_rows,
     stream_rows,
+    title_rows,
     width_of,
 )
 from glotlab.errors import UserError
@@ -47,6 +50,7 @@ class Pair(NamedTuple):
     line: int = 0
 
 
+@collector_paused()
 def read(path: Path) -> list[Pair]:
     with Faults(path) as faults:
         rows = read_rows(path, GOOD_NAMES, faults)
@@ -57,13 +61,14 @@ def read(path: Path) -> list[Pair]:
         elif labelled := _labelled_rows(rows):
             pairs = _labelled(labelled, faults)
         else:
-            pairs = _two_columns(rows, faults)
+            pairs = _two_columns(rows[title_rows(rows) :], faults)
         for pair in pairs:
             if not (pair.good and pair.bad):
                 faults.add(pair.line, "this pair lacks one of its sentences.")
     if not pairs:
         raise UserError(f"{path}: there are no pairs.")
-    return pairs
+    usual = usual_spellings(Counter(pair.construction for pair in pairs if pair.construction))
+    return [pair._replace(construction=usual.get(pair.construction or "")) for pair in pairs]
 
 
 def _cells(row: Row, width: int, faults: Faults) -> list[str]:

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from glotlab.data.bulk import collector_paused
 from glotlab.data.columns import TEXT_NAMES
 from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
@@ -17,6 +18,7 @@ from glotlab.data.rows import (
     fitted,
     is_summary,
     read_rows,
+    title_rows,
     width_of,
 )
 from glotlab.errors import UserError
@@ -27,6 +29,7 @@ NO_NUMBER = re.compile(r"nan|n/?a|null|none|[+-]?inf(inity)?|[-?]", re.IGNORECAS
 
 
 class Layout(NamedTuple):
+    title_rows: int
     first_row: int  # of data
     width: int
     text_at: int
@@ -39,6 +42,7 @@ class Entry(NamedTuple):
     label: str
 
 
+@collector_paused()
 def read(
     path: Path,
     text: str | None = None,
@@ -56,8 +60,8 @@ def read(
         rows = read_rows(path, [text] if text else TEXT_NAMES, faults)
         if not rows:
             return []
-        first_row, width, text_at, label_at = _layout(path, rows, text, label, tagged)
-        dropped["title rows"] += max(first_row - 1, 0)
+        titles, first_row, width, text_at, label_at = _layout(path, rows, text, label, tagged)
+        dropped["title rows"] += titles
         entries = [
             Entry(row.line, cells[text_at].strip(), "" if label_at is None else cells[label_at])
             for row in rows[first_row:]
@@ -82,22 +86,20 @@ def _layout(
     numbered = all(names[0].isdecimal() for names in wanted)
     # Numbers fit any row, so then only the usual names mark one as a header.
     header = find_header(rows, *(usual if numbered else wanted))
+    titles = title_rows(rows) if header is None else header
     if header is None and not numbered:
-        if text or label or (guess := _headerless_label_column(rows)) is None:
+        if text or label or (guess := _headerless_label_column(rows[titles:])) is None:
             raise UserError(
                 f"{path}:{rows[0].line}: cannot tell which columns hold the text and the label; "
                 f"the first row is {[cell[:30] for cell in rows[0].cells]}. Name or number them, "
-                "as in 'columns: {text: review, label: 1}'."
+                "as in 'columns: {text: review, label: 1}' or 'inspect --text review --label 1'."
             )
-        return Layout(0, 2, 1 - guess, guess)
-    first = rows[header or 0]
+        return Layout(titles, titles, 2, 1 - guess, guess)
+    first = rows[titles]
     columns = [column_index(path, first, names) for names in wanted]
-    if header is None and tagged and _heads_column(path, rows, columns[1]):
-        header = 0
-    width = len(first.cells) if header is None else max(width_of(first), max(columns) + 1)
-    return Layout(
-        0 if header is None else header + 1, width, columns[0], columns[1] if tagged else None
-    )
+    is_header = header is not None or (tagged and _heads_column(path, rows[titles:], columns[1]))
+    width = max(width_of(first), max(columns) + 1) if is_header else len(first.cells)
+    return Layout(titles, titles + is_header, width, columns[0], columns[1] if tagged else None)
 
 
 def _column(rows: list[Row], index: int) -> list[str]:

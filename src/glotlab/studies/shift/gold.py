@@ -19,6 +19,7 @@ from glotlab.data.rows import (
     fitted,
     is_summary,
     read_rows,
+    title_rows,
     width_of,
 )
 from glotlab.errors import UserError
@@ -90,8 +91,16 @@ def _valued(rows: list[Row], part: str, faults: Faults) -> list[Row]:
         width, kept = width_of(header), _columns(header, part, faults.path)
         filled = ((row.line, fitted(row, width, faults)) for row in rows[position + 1 :])
         rows = [Row(line, [cells[at] for at in kept]) for line, cells in filled if cells]
-    rows = [_spaced(row) for row in rows]
+    else:
+        rows = rows[title_rows(rows) :]
+    rows = [_value_last(row) for row in rows]
     return rows[:-1] if rows and _sums_up(rows[-1], rows[:-1]) else rows
+
+
+def _value_last(row: Row) -> Row:
+    """A cell may hold two words, but the value has one of its own."""
+    *words, value = [cell.strip() for cell in row.cells if cell.strip()] or [""]
+    return Row(row.line, [*" ".join(words).split(), value] if words else value.split())
 
 
 def _columns(header: Row, part: str, path: Path) -> list[int]:

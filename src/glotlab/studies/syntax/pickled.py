@@ -35,7 +35,6 @@ RENAMED = {"encoder.weight": "embedding", "decoder.weight": "untied", "decoder.b
 class Record:
     """Keeps what a class or function would have been given."""
 
-    dump_patches = False  # torch asks this of a class whose source differs from the saved one
     arguments: tuple = ()
     state: Any = None
 
@@ -47,6 +46,12 @@ class Record:
 
 
 class Unpickler(pickle.Unpickler):
+    def load(self) -> Any:
+        """Old files refer to a class with its source, which torch would write out as a patch."""
+        if resolve := getattr(self, "persistent_load", None):
+            self.persistent_load = lambda saved: Record if _is_class(saved) else resolve(saved)  # type: ignore[method-assign]
+        return super().load()
+
     def find_class(self, module: str, name: str) -> Any:
         full_name = f"{module}.{name}"
         if full_name in ALLOWED:
@@ -54,6 +59,10 @@ class Unpickler(pickle.Unpickler):
         if full_name.startswith(INERT):
             return Record
         raise pickle.UnpicklingError(f"it names {full_name}, and no such code is run")
+
+
+def _is_class(reference: Any) -> bool:
+    return isinstance(reference, tuple) and reference[0] not in ("storage", b"storage")
 
 
 def load_pickled(
