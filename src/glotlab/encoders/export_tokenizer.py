@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoTokenizer
 
 from glotlab.encoders.subwords import Subwords
+from glotlab.encoders.suitability import require_encoder
 from glotlab.errors import UserError
 
 if TYPE_CHECKING:
@@ -22,7 +23,9 @@ RESERVED_POSITIONS = 2  # RoBERTa and its kin never use their first two
 def run(job: ExportTokenizer, workspace: Workspace) -> None:
     if not any(file.suffix in WEIGHTS for file in job.model.path.iterdir()):
         raise UserError(f"The model '{job.name}' has no weights for PyTorch.")
-    load_subwords(job.model.path, job.name).save(workspace.folder)
+    subwords = load_subwords(job.model.path, job.name)
+    require_encoder(AutoConfig.from_pretrained(job.model.path, trust_remote_code=False), job.name)
+    subwords.save(workspace.folder)
 
 
 def load_subwords(folder: Path, name: str) -> Subwords:

@@ -8,8 +8,9 @@ from glotlab.data.examples import Example
 from glotlab.data.formats import bio, conllu, table
 from glotlab.data.inspection import format_of
 from glotlab.data.lines import numbered_lines
-from glotlab.encoders.classifier import Classifier, Level
+from glotlab.encoders.classifier import Classifier
 from glotlab.encoders.export_tokenizer import load_subwords
+from glotlab.encoders.network import Level
 from glotlab.encoders.sequences import Sequences
 from glotlab.errors import UserError
 from glotlab.training.hardware import choose_hardware
@@ -66,7 +67,11 @@ def _read(file: Path, file_format: str, column: str | None, level: Level) -> Ite
     texts: Iterable[str]
     match file_format:
         case "conllu" | "bio":
-            sentences = (conllu if file_format == "conllu" else bio).read(file, tagged=False)
+            sentences = (
+                conllu.read(file, tagged=False)
+                if file_format == "conllu"
+                else bio.read(file, column, tagged=False)
+            )
             if level == "word":
                 return sentences
             texts = (sentence.text for sentence in sentences)
@@ -75,7 +80,10 @@ def _read(file: Path, file_format: str, column: str | None, level: Level) -> Ite
         case "text":
             texts = (line for _, line in numbered_lines(file) if line.strip())
         case _:
-            raise UserError(f"{file}: there is no text to label in the format '{file_format}'.")
+            raise UserError(
+                f"{file}: there is no text to label in the format '{file_format}'. "
+                "If it is plain text, add --format text."
+            )
     return (_unlabelled(text, level) for text in texts)
 
 

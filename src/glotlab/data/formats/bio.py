@@ -19,7 +19,7 @@ from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
 from glotlab.data.labels import usual_spellings
 from glotlab.data.rows import SAMPLE_LINES
-from glotlab.data.word_columns import TAG, find_layout, remark, split_rows
+from glotlab.data.word_columns import FEWEST_TO_TELL, TAG, find_layout, remark, split_rows
 from glotlab.errors import UserError
 
 LANGUAGE_PREFIX = re.compile(r"[a-z]{2,}(-[a-z]+)*:")  # WikiANN writes `qu:Lima`
@@ -174,15 +174,17 @@ def looks_like(path: Path) -> bool:
         return any("ner_tags" in record for _, record in islice(_records(path, Faults(path)), 1))
     rows = [cells for _, cells in islice(split_rows(path)[1], SAMPLE_LINES) if cells]
     rows = [cells for cells in rows if not cells[0].startswith("#")]
-    # In running text, `o` and `e-mail` are words, and its lines differ in length.
+    if len(rows) < FEWEST_TO_TELL:  # in running text, `O` and `e-mail` are words
+        ends = [cells[-1] for cells in rows if len(cells) > 1]
+        return 2 * sum(end[0].isupper() and bool(TAG.fullmatch(end)) for end in ends) > len(rows)
     places = Counter(
-        at - len(cells)
+        (len(cells), at)
         for cells in rows
-        if len(cells) > 1
         for at, cell in enumerate(cells)
-        if TAG.fullmatch(cell)
+        if len(cells) > 1 and TAG.fullmatch(cell)
     )
-    return max(places.values(), default=0) > len(rows) / 2
+    at_the_end = sum(times for (width, at), times in places.items() if at == width - 1)
+    return 2 * max(at_the_end, *places.values(), 0) > len(rows)
 
 
 def inspect(path: Path, text: str | None = None, label: str | None = None) -> dict[str, Any]:

@@ -119,7 +119,7 @@ def _sums_up(row: Row, above: list[Row]) -> bool:
         return False
     value, total = as_number(row.cells[-1]), sum(values)
     expected = total / len(values) if row.cells[0].lower() in ("mean", "average") else total
-    return value is None or math.isclose(value, expected, abs_tol=0.005)  # as rounded for show
+    return value is None or math.isclose(value, expected, abs_tol=0.006)  # as rounded for show
 
 
 def _entries(

@@ -117,6 +117,10 @@ class Collect(Job):
     runs: tuple[Run, ...]
     order: tuple[str, ...]  # of the sets of pairs, which a mapping's key would not hold
 
+    def is_enough(self) -> bool:
+        """The pretrained models are only set against the LSTMs."""
+        return any(run.trained for run in self.runs)
+
 
 class Analyse(Job):
     step = "analyse"
