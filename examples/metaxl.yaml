@@ -1,7 +1,7 @@
-# Does English help a tagger for your language, and does MetaXL add to that?
-#
+# Does English help a tagger for your language, and does MetaXL add to that? From the checkout:
 #   snakemake --cores 2 --configfile examples/metaxl.yaml
-#   glotlab predict results/my-ner/metaxl/models/ner-xlmr-en-mine-metaxl-seed1 new.txt
+#   glotlab predict results/my-ner/metaxl/models/ner-xlmr-en-mine-metaxl-seed1 examples/metaxl/new.txt
+# The sentences are toy data in a generated language. Put yours in their place.
 
 preset: small  # short trainings, for a CPU. With a GPU, use `paper`
 name: my-ner
@@ -11,7 +11,7 @@ seeds: [1, 2, 3]  # one seed cannot show whether a difference is chance
 corpora:
   mine:
     format: bio  # a word and its tag on each line, and a blank line between sentences
-    file: my-sentences.bio  # split by seed. Or give `train` and `test`, and `dev` if you have it
+    file: examples/metaxl/sentences.bio  # split by seed. Or give `train`, `test` and perhaps `dev`
     dev_share: 0.15
     test_share: 0.3
     # labels: {PERSON: PER, DATE: O}  # rename entity types to match the source's, or drop them

@@ -1,4 +1,5 @@
 import random
+import shutil
 from collections import Counter
 from pathlib import Path
 from unittest import mock
@@ -80,7 +81,7 @@ def test_the_demo_finds_the_planted_leaks_and_a_moving_rtn(demo):
 
 
 def test_the_example_gives_a_plain_model_that_predicts_as_scored(project, tiny_bert):
-    write_sentences("my-sentences.bio", "fus3", 100)
+    shutil.copytree(ROOT / "examples/metaxl", "examples/metaxl")
     write_sentences("english.bio", "fus1", 200)
     small = {
         "seeds": [1],
@@ -102,9 +103,9 @@ def test_the_example_gives_a_plain_model_that_predicts_as_scored(project, tiny_b
         assert set(file.keys()) == set(stock.state_dict())
     assert not loading["missing_keys"]
 
-    sentences = Path("my-sentences.bio").read_text().strip().split("\n\n")
-    lines = list(predict_file(model, Path("my-sentences.bio"), None, None, "cpu", "fp32"))
-    assert lines.count("") == len(sentences) == 100
+    for file, sentences in {"sentences.bio": 100, "new.txt": 3}.items():
+        lines = list(predict_file(model, Path("examples/metaxl", file), None, None, "cpu", "fp32"))
+        assert lines.count("") == sentences
 
     (test,) = Path("results/store/read").glob("mine-test-*")
     examples = project.table(f"store/read/{test.name}/examples")

@@ -1,5 +1,6 @@
 """The study from settings to report."""
 
+import gzip
 import json
 import shutil
 import subprocess
@@ -99,17 +100,18 @@ def test_faiss_never_meets_torch(demo, apart):
     assert not apart(imported, "torch")
 
 
-def test_the_example_runs_on_two_paths(demo, project, apart):
-    (project.folder / "data").mkdir()
-    for name, source in {"earlier.txt": "earlier.txt", "later.txt": "later.csv"}.items():
-        lines = generated(demo, source).read_text().splitlines()[1:6000]
-        text = "\n".join(line.rpartition(",")[2] for line in lines)
-        (project.folder / "data" / name).write_text(text)
+def test_the_example_runs_on_two_paths(project, apart):
+    shutil.copytree(ROOT / "examples/shift", project.folder / "examples/shift")
     settings = yaml.safe_load((ROOT / "examples/shift.yaml").read_text())
-    settings["shift"] |= {"word2vec": {"dimensions": 16}, "s4a_runs": 2, "top_words": 2}
+    settings["shift"] |= {"s4a_runs": 2, "top_words": 2}
     apart(project.run, "shift", settings | {"seeds": [1, 2], "keep_models": "none"})
     words = project.table("my-shift/shift/words")
-    text = (project.folder / "data/earlier.txt").read_text().lower().split()
+    text = (
+        gzip.decompress((ROOT / "examples/shift/earlier.txt.gz").read_bytes())
+        .decode()
+        .lower()
+        .split()
+    )
     assert dict(zip(words["word"], words["count_a"], strict=True)).items() <= Counter(text).items()
     assert (words["seeds"] == 2).all()
     assert (words["best_rank"] < words["worst_rank"]).any()

@@ -199,14 +199,7 @@ def test_mistakes_are_refused_before_any_job(project, settings, changes, message
 
 
 def test_the_example_runs(project, tiny_bert):
-    data = project.folder / "data"
-    for name, code, count in [
-        ("fo-train", "fus1", 40),
-        ("fo-test", "fus1", 10),
-        ("yo-test", "iso1", 10),
-    ]:
-        treebank(data / f"{name}.conllu", code, count)
-    reviews(data / "fo-reviews.csv", 60, "verdict,review", ["bad", "good"])
+    shutil.copytree(ROOT / "examples/typology", "examples/typology")
     # Stand-ins for what the example would download.
     built_in = {
         f"{kind}-{code}": {
@@ -226,14 +219,16 @@ def test_the_example_runs(project, tiny_bert):
     project.run("typology", merge([example, offline]))
 
     scores = project.table("my-languages/typology/scores").groupby("task")
-    assert scores["source"].agg(set).to_dict() == {"pos": {"vi", "fo"}, "sentiment": {"fo"}}
-    assert "yo" in set(scores.get_group("pos")["target"])
+    assert scores["source"].agg(set).to_dict() == {"pos": {"vi", "one"}, "sentiment": {"one"}}
+    assert "two" in set(scores.get_group("pos")["target"])
     assert set(project.table("my-languages/typology/group_tests")["grouping"]) == {
         "type",
         "word_order",
     }
 
     (model,) = project.folder.glob("results/my-languages/typology/models/sentiment-*")
-    lines = project.glotlab("predict", model, "data/fo-reviews.csv").stdout.splitlines()
-    assert [line.split("\t")[1] for line in lines] == [f"fo-reviews ba {n}" for n in range(60)]
+    file = project.folder / "examples/typology/one-reviews.csv"
+    lines = project.glotlab("predict", model, file).stdout.splitlines()
+    texts = [row.partition(",")[2] for row in file.read_text().splitlines()[1:]]
+    assert [line.split("\t")[1] for line in lines] == texts
     assert {line.split("\t")[0] for line in lines} <= {"negative", "positive"}
