@@ -2,6 +2,7 @@ import bz2
 import csv
 import gzip
 import lzma
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -64,11 +65,22 @@ def test_the_original_protocol_reads_every_row(tmp_path):
         ("a.conllu", CLEAN.rstrip("\n")),
         ("a.conllu", "\n\n" + CLEAN.replace("\n\n", "\n \t\n\n")),
         ("a.conllu", CLEAN.replace("NOUN", "noun")),
+        ("a.conllu", CLEAN.replace("_\n", "_\t\n")),
         ("é a.conllu.GZ", gzip.compress(CLEAN.encode())),
         ("a.conllu.bz2", bz2.compress(CLEAN.encode())),
         ("a.conllu.xz", lzma.compress(CLEAN.encode())),
     ],
-    ids=["bom", "crlf", "no-last-newline", "blank-lines", "case", "gzip", "bzip2", "xz"],
+    ids=[
+        "bom",
+        "crlf",
+        "no-last-newline",
+        "blank-lines",
+        "case",
+        "last-tab",
+        "gzip",
+        "bzip2",
+        "xz",
+    ],
 )
 def test_files_as_people_save_them(tmp_path, name, content):
     assert read(tmp_path, content, name) == read(tmp_path, CLEAN)
@@ -82,12 +94,18 @@ def test_files_as_people_save_them(tmp_path, name, content):
         (row(1, "a", "X") + "\n" + row(2, "b", "X"), ":3: found ID 2"),
         (row(1, "a", "X") + row(2, "b"), ":2: 'b' has no tag"),
         ((row(1, "a", "X") + row(2, "é", "X")).encode("latin-1"), ":2: this is not UTF-8"),
+        (row(1, "a", "X") + "2\tb\tX\tNN" + "\t_" * 5, ":2: CoNLL-U has 10 columns.* has 9"),
         (CLEAN.encode("utf-16-le"), ":1: this is not UTF-8"),
     ],
 )
 def test_faults_are_located(tmp_path, content, message):
     with pytest.raises(UserError, match=f"a.conllu{message}"):
         read(tmp_path, content)
+
+
+def test_a_file_that_declares_its_columns(tmp_path):
+    (sentence,) = read(tmp_path, "# global.columns = ID UPOS FORM PARSEME:MWE\n1\tNOUN\tWald\t*\n")
+    assert (sentence.words, sentence.labels) == (["Wald"], ["NOUN"])
 
 
 def test_a_cut_archive_is_refused(tmp_path):
@@ -117,9 +135,16 @@ def test_real_files_have_their_manifests_counts(kind):
         entries = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
     assert len(entries) > 40
     for entry in entries:
-        found = inspect(CORPORA / kind / entry["path"])
+        dropped = Counter()
+        found = inspect(CORPORA / kind / entry["path"], dropped=dropped)
         if kind == "ud":
-            expected, seen = (entry["sentences"], entry["words"]), (found["items"], found["words"])
+            expected = [entry[n] for n in ("sentences", "words", "multiword_lines", "empty_nodes")]
+            seen = (
+                found["items"],
+                found["words"],
+                dropped["multiword ranges"],
+                dropped["empty nodes"],
+            )
         else:
             expected, seen = (
                 (entry["records"], entry["positive"]),

@@ -1,12 +1,15 @@
 import hashlib
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
+from glotlab.cells.workspace import Workspace
 from glotlab.config.corpora import Catalog
 from glotlab.config.layers import read_shipped
-from glotlab.data import download
+from glotlab.data import download, hub
 from glotlab.data.download import fetch
 from glotlab.data.hub import needed_files
 from glotlab.data.jobs import hub_url
@@ -67,6 +70,35 @@ def test_a_bad_download_leaves_nothing_and_says_what_to_do(server, answers, chec
         fetch(server.url, server.target, checksum)
     assert not any(server.target.parent.iterdir())
     assert not server.answers
+
+
+def test_without_a_connection_every_file_gets_the_same_message_at_once(server, monkeypatch):
+    monkeypatch.setattr(download.time, "sleep", pytest.fail)
+    server.shutdown()
+    server.server_close()
+    with pytest.raises(UserError, match=f"^There is no connection to {server.host}. Run") as error:
+        fetch(server.url, server.target, SHA256)
+    assert "a.txt" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("failure", "message"),
+    [
+        (404, "'mbrt@main' is neither a local folder nor .* Did you mean 'mbert'"),
+        (403, "set HF_TOKEN"),
+        (None, "Could not fetch the model mbrt@main .no route.. Run the 'fetch' target"),
+    ],
+)
+def test_a_model_that_cannot_be_fetched(project, failure, message):
+    error = Exception("no route")
+    error.response = failure and SimpleNamespace(status_code=failure)
+    plan = project.plan({"typology": {"models": ["mbrt"]}})
+    (job,) = (cell.job for cell in plan.cells.values() if cell.rule == "fetch_model")
+    with (
+        mock.patch.object(hub.HfApi, "model_info", side_effect=error),
+        pytest.raises(UserError, match=message),
+    ):
+        hub.run(job, Workspace(project.folder))
 
 
 def test_an_unknown_checksum_is_recorded_and_then_enforced(server):

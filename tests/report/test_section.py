@@ -36,6 +36,15 @@ def test_users_text_stays_text(tmp_path):
     assert r"=\textless{}script\textgreater{}\$a\_b\$ \& 100\% & -1.2 \\" in latex
 
 
+def test_no_word_becomes_a_formula(tmp_path):
+    words = ["=1+1", "+a", "-ism", "@home", " =1", "\t=1"]
+    frame = pd.DataFrame({"word": [*words, "a=b"], "kind": pd.Categorical(["=x"] * 7), "n": -1})
+    Section(tmp_path, "", "", "").table("words", frame, "")
+    with (tmp_path / "tables/words.csv").open() as file:
+        rows = list(csv.reader(file))[1:]
+    assert rows == [[word, "'=x", "-1"] for word in [*(f"'{word}" for word in words), "a=b"]]
+
+
 def test_a_table_that_is_no_longer_made_goes_and_a_users_file_stays(tmp_path):
     for name in ("old", "new"):
         section = Section(tmp_path, "", "", "")

@@ -5,6 +5,7 @@ import gzip
 import json
 import tracemalloc
 import zipfile
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -79,6 +80,8 @@ def test_a_very_long_line_is_cut_between_words(tmp_path):
     ("name", "content", "message"),
     [
         ("a.txt", "fine\ncafé".encode("latin-1"), r"a\.txt:2: this is not UTF-8"),
+        ("a.txt", ("word" + " 0.5" * 50 + "\n") * 3, "looks like word vectors"),
+        ("a.docx", "PK", "Save it as plain text"),
         ("a.xml", "<w>word</w>", "not running text"),
         ("a.txt", "... !\n", "there are no words"),
         ("a.txt", "今天的天气非常好我们去公园散步。\n", "no spaces between its words"),
@@ -186,6 +189,24 @@ def test_vector_files_pass_to_and_from_gensim(tmp_path):
         np.testing.assert_array_equal(read_values, values)
 
 
+@given(
+    st.dictionaries(
+        st.text("aé#\u00a0\u2028", min_size=1, max_size=4),
+        st.tuples(*[st.floats(width=32, allow_nan=False, allow_infinity=False)] * 3),
+        min_size=1,
+    ),
+    st.integers(9, 40),
+)
+def test_any_vectors_come_back_wherever_the_blocks_end(tmp_path_factory, space, block):
+    folder, values = tmp_path_factory.getbasetemp(), np.array([*space.values()], "f")
+    vectors.write_binary(folder / "a.bin", list(space), values)
+    saved(folder, "a.vec", "".join(f"{word} {x} {y} {z}\n" for word, (x, y, z) in space.items()))
+    for name in ("a.bin", "a.vec"):
+        with mock.patch("glotlab.data.compression.BLOCK", block):
+            words, found = vectors.read(folder / name)
+        assert (words, found.tolist()) == (list(space), values.tolist())
+
+
 @pytest.fixture
 def archive(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as zipped:
@@ -218,13 +239,28 @@ def test_bad_archives_are_refused_before_anything_is_written(archive, tmp_path):
 
 @pytest.mark.parametrize(
     "content",
-    ["word\t1\nnan\t0\n", "\ufeffword 1\r\n\r\nnan 0", "Gold\nWord;Label\nword;1\nnan;0.0\n"],
+    [
+        "word\t1\nnan\t0\n",
+        "\ufeffword 1\r\n\r\nnan 0",
+        "Gold\nWord;Label\nword;1\nnan;0.0\n",
+        "My gold\n\nword;1,0\nnan;0,0\n",
+        "changed,note,word\n1,sure,word\n0,,nan\n",
+        "word\t1\nnan\t0\nTotal\t1\n",
+    ],
 )
 def test_gold_labels_as_people_save_them(tmp_path, content):
     assert read_gold({"binary": [saved(tmp_path, "gold.txt", content)]}) == [
         {"word_a": "word", "word_b": "word", "changed": True},
         {"word_a": "nan", "word_b": "nan", "changed": False},
     ]
+
+
+@pytest.mark.parametrize(
+    ("last", "words"), [("Total\t0.75", 2), ("Mean\t0.38", 2), ("total\t0.1", 3)]
+)
+def test_total_is_a_word_unless_it_sums_up_the_others(tmp_path, last, words):
+    file = saved(tmp_path, "gold.txt", f"a\t0.5\nb\t0.25\n{last}\n")
+    assert len(read_gold({"graded": [file]})) == words
 
 
 @pytest.mark.parametrize(

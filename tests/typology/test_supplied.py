@@ -2,6 +2,7 @@ import pytest
 
 from glotlab.errors import UserError
 from glotlab.studies.typology.supplied import read_covariates, read_scores
+from glotlab.studies.typology.tables import SCORES
 
 CLEAN = "source,target,score\nno,no,90.5\nno,vi,40\nno,el,70\n"
 
@@ -82,3 +83,11 @@ def test_a_bare_table_is_analysed_without_training(project):
 def test_a_table_must_hold_each_pair_once_and_each_source_on_itself(project, extra, message):
     with pytest.raises(UserError, match=message):
         analyse(project, CLEAN + extra)
+
+
+def test_nan_is_a_language_and_a_total_is_no_score(tmp_path):
+    (tmp_path / "a.csv").write_text("source,target,score\nnan,nan,90\nnan,no,50\nTotal,,140\n")
+    SCORES.write(
+        tmp_path, [row for _, row in read_scores(tmp_path / "a.csv", "main", {"nan", "no"})]
+    )
+    assert SCORES.frame(tmp_path)["target"].tolist() == ["nan", "no"]

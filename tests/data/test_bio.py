@@ -2,6 +2,7 @@ import csv
 import gzip
 import json
 
+import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -44,11 +45,68 @@ def parquet(folder, metadata=None, **columns):
         CLEAN.replace("I-PER", "E-PER").replace("B-LOC", "S-LOC"),
         CLEAN.replace("I-PER", "L-PER").replace("B-LOC", "U-LOC"),
         CLEAN.replace("B-", "b-").replace("\tO", "\to"),
+        CLEAN.replace("I-PER", "I-per"),
+        CLEAN.replace("\t", ","),
+        CLEAN.replace("\t", ", "),
+        "Word;Label;\n" + CLEAN.replace("\t", ";").replace("\n", ";\n"),
+        "My corpus\t\n\t\n" + CLEAN,
+        "My corpus, part 2\nID,Token,NER\n1,Ada,B-PER\n2,King,I-PER\n3,left,O\n,,\n4,Lima,B-LOC",
+        "Sentence #,Word,Tag\ns1,Ada,B-PER\n,King,I-PER\n,left,O\ns2,Lima,B-LOC\n",
+        "1\tAda\tB-PER\t-\n2\tKing\tI-PER\t-\n3\tleft\tO\t-\n\n1\tLima\tB-LOC\t-\n",
+        "B-PER Ada\nI-PER King\nO left\n\nB-LOC Lima\n",
+        '"Ada"\t"B-PER"\n"King"\t"I-PER"\n"left"\t"O"\n\n"Lima"\t"B-LOC"\n',
+        "# text = vitamin B-12\n" + CLEAN,
         "qu:Ada\tB-PER\nqu:King\tI-PER\nqu:left\tO\n\nqu:Lima\tB-LOC\n",
     ],
 )
 def test_ways_of_writing_one_file(tmp_path, content):
     assert read(tmp_path / "a.txt", content) == EXPECTED
+    assert inspect(tmp_path / "a.txt")["entities"] == 2
+
+
+def test_a_workbook_and_json_lines(tmp_path):
+    book = openpyxl.Workbook()
+    for line in ["token\ttag", *CLEAN.splitlines()]:
+        book.active.append(line.split("\t"))
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx") == EXPECTED
+    lines = (json.dumps({"tokens": words, "ner_tags": tags}) for words, tags in EXPECTED)
+    assert read(tmp_path / "a.jsonl", "\n".join(lines)) == EXPECTED
+    assert (
+        inspect(tmp_path / "a.jsonl")["format"] == inspect(tmp_path / "a.xlsx")["format"] == "bio"
+    )
+
+
+def test_commas_and_quotes_are_words_in_a_file_of_commas(tmp_path):
+    content = 'a,O\n,,O\n",",O\n",O\n"""",O\n"1,5",O\n'
+    assert read(tmp_path / "a.csv", content)[0][0] == ["a", ",", ",", '"', '"', "1,5"]
+
+
+def test_where_two_columns_hold_tags_the_user_chooses(tmp_path):
+    nested = "1\tFC\tB-ORG\tO\n2\tKöln\tI-ORG\tB-LOC\n3\tsiegt\tO\tO\n"
+    with pytest.raises(UserError, match=r":1: columns 3 and 4 hold tags"):
+        read(tmp_path / "a.tsv", nested)
+    assert read(tmp_path / "a.tsv", label="3") == [
+        (["FC", "Köln", "siegt"], ["B-ORG", "I-ORG", "O"])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("in O\nNew York B-LOC\nnow O\n", ":2: expected 2 columns, found 3"),
+        ("Ada\tPER\n\nleft\tO\n", ":1: expected a word and a tag"),  # which is no title
+    ],
+)
+def test_no_word_is_lost_in_silence(tmp_path, content, message):
+    with pytest.raises(UserError, match=message):
+        read(tmp_path / "a.bio", content)
+
+
+@pytest.mark.parametrize("text", ["send an e-mail\n", "O gato dorme\nO cão\nEla viu o mar\n"])
+def test_running_text_is_not_taken_for_tags(tmp_path, text):
+    (tmp_path / "a.txt").write_text(text)
+    assert inspect(tmp_path / "a.txt")["format"] == "text"
 
 
 def test_compressed(tmp_path):
@@ -133,9 +191,9 @@ def test_other_bytes_under_a_parquet_name(tmp_path):
 def test_counts_of_the_real_files():
     with (CORPORA / "wikiann/COUNTS.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
-    chosen = [row for row in rows if "targets" in row["path"] or "dev-zh" in row["path"]]
-    assert len(chosen) == 19
-    for row in chosen:
+    assert len(rows) == 32
+    for row in rows:
         found = inspect(CORPORA / "wikiann" / row["path"])
         expected = [int(row[name]) for name in ("sentences", "tokens", "entities")]
         assert [found["items"], found["words"], found["entities"]] == expected
+        assert all(found["labels"][f"B-{kind}"] == int(row[kind]) for kind in ("PER", "ORG", "LOC"))

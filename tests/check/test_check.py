@@ -1,0 +1,236 @@
+"""The check of all data: what it refuses, what it shows, and that training waits for it."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from glotlab.check.gates import Gates
+from glotlab.check.summary import summarise
+from glotlab.config.layers import merge
+from tests.support.checking import run_data_cells
+from tests.support.encoders import save_encoder
+
+MINE = {"preset": "demo", "name": "mine"}
+
+
+def write(name, text):
+    Path(name).write_text(text)
+    return name
+
+
+def treebank(name, *sentences):
+    """Each sentence is `word/TAG word/TAG`."""
+    text = ""
+    for sentence in sentences:
+        tagged = (word.split("/") for word in sentence.split())
+        text += "".join(f"{at}\t{word}\t_\t{tag}\n" for at, (word, tag) in enumerate(tagged, 1))
+        text += "\n"
+    return write(name, text)
+
+
+@pytest.fixture
+def typology(project, tiny_bert):
+    splits = {
+        "train": treebank("train.conllu", "ba/NOUN di/VERB", "ku/NOUN di/VERB", "ku/NOUN di/VERB"),
+        "dev": treebank("dev.conllu", "fo/NOUN"),
+        "test": treebank("test.conllu", "ba/NOUN di/VERB", "badasiku/NOUN é/INTJ"),
+    }
+    write("test.conllu", "1-2\tbadi\t_\t_\n" + Path("test.conllu").read_text())
+    section = {
+        "models": [str(tiny_bert)],
+        "tasks": ["pos"],
+        "experiments": [],
+        "languages": {"x": {"type": "fusional", "pos": "x"}},
+        "pos": {"sources": ["x"], "targets": []},
+    }
+    corpora = {"x": {"format": "conllu", **splits}}
+    return MINE | {"studies": ["typology"], "corpora": corpora, "typology": section}
+
+
+def shift(a, b, **dataset):
+    datasets = [{"a": a, "b": b, **dataset}]
+    return MINE | {"studies": ["shift"], "shift": {"datasets": datasets}}
+
+
+def words(name, prefix="w", distinct=30, times=20):
+    return write(name, (" ".join(f"{prefix}{n}" for n in range(distinct)) + "\n") * times)
+
+
+def test_the_summary_of_a_worked_example(project, typology):
+    plan = project.plan(typology)
+    assert run_data_cells(plan) == []
+    summary = " ".join(summarise(plan).split())
+    assert "also in train x train 3 2 6 x dev 1 1 1 0 (0.0%) x test 2 2 4 1 (50.0%)" in summary
+    assert "In test but not in train: INTJ 1." in summary
+    assert "Dropped in reading test: multiword ranges 1." in summary
+    assert "'x' never teaches INTJ 1." in summary
+    assert " x 11 9.1% 9.1% " in summary  # one unknown word, and one of four pieces
+    assert "Jobs to run: 6 (typology_finetune 1, typology_evaluate 1," in summary
+    assert re.search(r"expect 6 jobs and about \d+ MB more on disk", summary)
+
+
+def test_the_summary_covers_texts_pairs_and_gold(project, tiny_bert):
+    pairs = write("pairs.tsv", "w1 w2\tw1 w3\nw1 é\tw1 w2\n")
+    corpora = {
+        "t": {"format": "text", "file": words("a.txt")},
+        "p": {"format": "pairs", "file": pairs},
+    }
+    syntax = {"text": "t", "words": [300], "pairs": ["p"], "models": [str(tiny_bert), "tiny"]}
+    settings = shift("a.txt", words("b.txt", distinct=25), gold=write("gold.txt", "w1 1\nw27 0\n"))
+    plan = project.plan(
+        settings | {"studies": ["syntax", "shift"], "corpora": corpora, "syntax": syntax}
+    )
+    assert run_data_cells(plan) == []
+    summary = " ".join(summarise(plan).split())
+    assert "1 of 2 pairs have a word that the LSTMs' vocabulary lacks" in summary
+    assert " p 4 25.0% 0.0% The model tiny is pre-trained within the run" in summary
+    assert "vocabulary a 30, vocabulary b 25, shared 25" in summary
+    assert (
+        "Of its 2 gold words, 1 lack a vector on a side and cannot be scored, among them w27"
+        in summary
+    )
+
+
+def test_one_run_names_every_problem_and_trains_nothing(project, typology):
+    write("test.conllu", "1\ta\t_\tX\n2 b _ X\n\n1\tc\t_\t_\n")
+    Path("a.txt").write_bytes("fine\ncafé".encode("latin-1"))
+    stale = project.folder / "results/mine/check.txt"
+    stale.parent.mkdir(parents=True)
+    stale.write_text("The data has passed the check.")
+    settings = merge([typology, shift("a.txt", "it's $(gone).txt", gold="gold.txt")])
+    settings |= {
+        "studies": ["typology", "shift"],
+        "typology": settings["typology"] | {"models": ["tiny"]},
+    }
+    done = project.snakemake("check", settings=settings, check=False)
+    assert done.returncode == 1
+    last_words = done.stderr[done.stderr.index("\nglotlab: ") :]
+    for place in (
+        "test.conllu:2: ",
+        "test.conllu:4: ",
+        "a.txt:2: ",
+        "it's $(gone).txt: no",
+        "gold.txt: no",
+    ):
+        assert last_words.count(place) == 1
+    assert "Traceback" not in done.stdout + done.stderr
+    assert not stale.exists()
+    assert not Path("results/store/pretrain").exists()
+
+
+def test_good_data_gets_a_saved_summary(project):
+    done = project.snakemake("check", settings=shift(words("a.txt"), "a.txt"))
+    saved = Path("results/mine/check.txt").read_text()
+    assert "words 600, distinct words 30" in saved
+    assert saved in done.stdout
+    assert not Path("results/store/word2vec").exists()
+
+
+def test_a_training_waits_even_for_data_that_it_does_not_read(project):
+    """Only the dependency holds it back: the run keeps going, and its own text is sound."""
+    settings = shift(words("a.txt"), "a.txt", gold=write("gold.txt", "w1\t2\n"))
+    done = project.snakemake("shift", "--keep-going", settings=settings, check=False)
+    assert "gold.txt:1: expected 0 or 1" in done.stderr
+    assert list(Path("results/store/split_words").glob("*/cell.json"))
+    assert not list(Path("results/store/logs/word2vec").glob("*.log"))
+
+
+def test_a_finished_training_does_not_wait_for_a_new_check(project, typology):
+    def gates(sources):
+        plan = project.plan(merge([typology, {"typology": {"pos": {"sources": sources}}}]))
+        trainings = [cell for cell in plan.cells.values() if cell.rule == "typology_finetune"]
+        return {cell.record: Gates(plan).before(cell) for cell in trainings}
+
+    ((first, [gate]),) = gates(["x"]).items()
+    first.parent.mkdir(parents=True)
+    first.touch()
+    later = gates(["x", "fus1"])
+    assert later.pop(first) == []
+    ([new_gate],) = later.values()
+    assert new_gate != gate
+
+
+@pytest.mark.parametrize(
+    ("sides", "message"),
+    [
+        (lambda: (words("a.txt"), words("b.txt", "v"), {}), "of 30 and 30 words, share only 0"),
+        (lambda: (words("a.txt", times=12), "a.txt", {}), "set 'calibrate: false'"),
+        (lambda: (words("a.txt"), "a.txt", {"gold": write("g.txt", "x 1")}), "None of the 1 gold"),
+        (lambda: (words("a.txt"), "a.txt", {"planted": {}}), "Planting needs 200 words"),
+        (
+            lambda: (words("a.txt"), write("b.vec", "".join(f"w{n} 1 2\n" for n in range(30))), {}),
+            "32 dimensions and the other's 2",
+        ),
+    ],
+)
+def test_sides_that_cannot_be_compared(project, sides, message):
+    a, b, dataset = sides()
+    (problem,) = run_data_cells(project.plan(shift(a, b, **dataset)))
+    assert message in problem
+
+
+def test_all_misfits_of_a_task_come_at_once(project, typology):
+    other = {"format": "conllu", "test": treebank("other.conllu", "ba/NN di/VBZ")}
+    pos = {
+        "targets": ["y"],
+        "size": [{"source": "x", "sizes": [2, 500]}],
+        "translations": {"y": write("y.en", "one\n")},
+    }
+    languages = {"y": {"type": "fusional", "pos": "y"}}
+    section = {
+        "models": ["tiny"],
+        "experiments": ["size", "distance"],
+        "languages": languages,
+        "pos": pos,
+    }
+    labels, size, translation = run_data_cells(
+        project.plan(merge([typology, {"corpora": {"y": other}, "typology": section}]))
+    )
+    assert "'y' has the labels ['NN', 'VBZ']" in labels
+    assert "asks for 500 training examples, but 'x' has only 3" in size
+    assert "y.en: give at least 8" in translation
+
+
+def test_a_target_without_entities(project):
+    corpus = {"format": "bio", "train": write("a.bio", "a B-PER\nb O\n"), "dev": "a.bio"}
+    corpus["test"] = write("b.bio", "a O\n")
+    section = {"tasks": ["ner"], "ner": {"targets": ["x"]}}
+    plan = project.plan(MINE | {"studies": ["metaxl"], "corpora": {"x": corpus}, "metaxl": section})
+    assert run_data_cells(plan) == ["The test set of 'x' has no entity, so it has no F1."]
+
+
+def test_supplied_scores_are_checked_too(project):
+    section = {"scores": write("scores.csv", "source,target,score\nno,no,much\n")}
+    plan = project.plan(MINE | {"studies": ["typology"], "typology": section})
+    assert run_data_cells(plan) == ["scores.csv:2: 'much' is not a number."]
+
+
+def without_weights(folder):
+    (folder / "model.safetensors").unlink()
+
+
+def with_a_slow_tokeniser(folder):
+    (folder / "tokenizer.json").unlink()
+    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "CanineTokenizer"}')
+
+
+def as_a_generator(folder):
+    save_encoder(folder, "gpt2")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (without_weights, "has no weights"),
+        (with_a_slow_tokeniser, "has no fast tokeniser"),
+        (as_a_generator, "is a text generator"),
+    ],
+)
+def test_a_model_that_cannot_serve(project, typology, tiny_bert, spoil, message):
+    spoil(shutil.copytree(tiny_bert, project.folder / "model"))
+    (problem,) = run_data_cells(
+        project.plan(merge([typology, {"typology": {"models": ["./model"]}}]))
+    )
+    assert f"The model './model' {message}" in problem
