@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11
+  - pytorch-cpu=2.13.0  # on Linux, pip's would bring gigabytes of CUDA
   - pip
   - pip:
       - --constraint ../constraints.txt

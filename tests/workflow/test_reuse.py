@@ -6,21 +6,8 @@ import zipfile
 
 from tests.support.places import ROOT
 
-OTHER_WORKFLOW = """
-from glotlab.launch import MODULE
-
-module glotlab:
-    snakefile: MODULE
-    config: config["glotlab"]
-
-use rule * from glotlab as glotlab_*
-
-rule mine:
-    default_target: True
-    input: rules.glotlab_syntax.input
-    output: "copy.parquet"
-    shell: "cp results/demo/syntax/scores.parquet {output}"
-"""
+MANUAL = (ROOT / "docs/clusters.md").read_text()
+OTHER_WORKFLOW = MANUAL.partition("```python\n")[2].partition("```")[0]
 SETTINGS = """
 glotlab:
   studies: [syntax]
