@@ -17,7 +17,7 @@ from tests.support.workflow import GLOTLAB, Project, results_of
 pytestmark = pytest.mark.slurm
 
 SITE = {"slurm": {"cpu_partition": "cpus", "gpu_partition": "gpus", "gpu": "gpu:fake:1"}}
-ONE_LSTM = {"words": [60000], "widths": [48], "models": [], "training": {"epochs": 10}}
+ONE_LSTM = {"words": [60000], "widths": [48], "models": [], "training": {"epochs": 3}}
 
 
 @pytest.fixture

@@ -224,7 +224,7 @@ def _experiments(section: Section, intervals: pd.DataFrame, comparisons: pd.Data
     for (kind, task), own in varied.groupby([kinds, "task"], sort=False):
         own = _widest(own)
         main = _where(intervals, variant="main", task=task)
-        main = _where(main, model=main["model"].iloc[0])
+        main = main[main["model"].isin(main["model"].head(1))]
         rows = pd.concat([own, main.merge(own[[*PAIR, "method"]].drop_duplicates())])
         paired = gains.merge(rows[tables.ARM])
         name = f"{kind}_{task}"
@@ -232,7 +232,7 @@ def _experiments(section: Section, intervals: pd.DataFrame, comparisons: pd.Data
             f"{figures.TASK_NAMES[task]}, {figures.pair_names(rows).iloc[0]}, "
             f"n = {_span(rows['n'])} ({_resampled(rows['seeds'].min())})"
         )
-        if kind == "layer":
+        if kind == "layer" and len(paired):
             section.figure(name, figures.placements(paired), f"Where the RTN sits. {scope}.")
         elif kind == "size":
             caption = f"The size of the source sample; steps grow with it. {scope}."

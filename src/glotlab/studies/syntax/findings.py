@@ -1,0 +1,104 @@
+"""The sentences with which the syntax study opens the report."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from glotlab.report.section import Section, Verdict, verdict_from
+from glotlab.studies.syntax import extrapolation, figures, published
+from glotlab.studies.syntax.analyse import VIEWS
+from glotlab.studies.syntax.figures import RULE_NAMES, construction_name, short
+from glotlab.studies.syntax.set_results import SetResults, word_count
+
+MODERATE_EVIDENCE = 3  # a Bayes factor
+
+
+def write(section: Section, results: SetResults) -> None:
+    _effects(section, results)
+    _headline(section, results)
+    _needs(section, results)
+
+
+def _like_the_paper(results: SetResults) -> bool:
+    is_large = results.trainings["words"].max() >= published.PROJECTED_FROM[1]
+    return is_large and results.name in (published.ORIGINAL, published.FREQUENT_VERBS)
+
+
+def _effects(section: Section, results: SetResults) -> None:
+    for factor, steps in results.steps.groupby("factor", sort=False):
+        levels = sorted({*steps["start"], *steps["end"]})
+        turn = published.WIDEST_THAT_HELPS
+        turns = factor == "width" and turn in levels[1:-1]
+        spans = [(levels[0], turn), (turn, levels[-1])] if turns else [(levels[0], levels[-1])]
+        steps = steps.set_index(["start", "end"])
+        for span in (span for span in spans if span in steps.index):
+            step = steps.loc[span]
+            start, end = map(short, span) if factor == "words" else span
+            claims_gain = factor == "words" or span[0] < turn
+            section.finding(
+                f"From {start} to {end} {'words' if factor == 'words' else 'units'}, mean "
+                f"accuracy on {results.name} goes from {step.start_accuracy:.1%} to "
+                f"{step.end_accuracy:.1%}: {100 * step.difference:+.1f} points "
+                f"({100 * step.low:.1f} to {100 * step.high:.1f}). The Bayes factor is "
+                f"{_factor(step.bayes_factor)} (n = {step.observations} a side).",
+                _verdict_of_gain(step) if claims_gain else _verdict_of_no_gain(step),
+            )
+
+
+def _headline(section: Section, results: SetResults) -> None:
+    if results.headline.empty:
+        return
+    together = results.headline[results.headline["scoring"].isin(VIEWS)]
+    row = next((results.headline if together.empty else together).itertuples())
+    who = f"{row.model} ({RULE_NAMES.get(row.scoring, row.scoring)})"
+    verdict: Verdict = "cannot tell"
+    if _like_the_paper(results):  # its claim is that they fail in most constructions
+        verdict = verdict_from(row.low - row.constructions / 2, row.high - row.constructions / 2)
+    section.finding(
+        f"The best LSTMs ({results.best_lstms()}) are unbeaten by {who} in {row.not_beaten} of "
+        f"{row.constructions} constructions ({row.low:.0f} to {row.high:.0f}). For GPT and "
+        f"BERT, against LSTMs of up to 80M words, the paper has {published.NOT_BEATEN} of 10.",
+        verdict,
+    )
+
+
+def _needs(section: Section, results: SetResults) -> None:
+    if results.needs.empty:
+        return
+    goal = min(results.needs["goal"])  # human accuracy, where it is known
+    rows = results.needs[results.needs["goal"] == goal]
+    outcomes, span = rows["outcome"].value_counts(), tuple(rows[["start", "end"]].iloc[0])
+    never, reached = (outcomes.get(o, 0) for o in (extrapolation.NEVER, extrapolation.REACHED))
+    sentence = (
+        f"At the rate from {short(span[0])} to {short(span[1])} words, "
+        f"{figures.GOAL_NAMES[goal]} is out of reach in {never} of {len(rows)} constructions, "
+        f"and has been reached in {reached}."
+    )
+    projected = rows[rows["outcome"] == extrapolation.PROJECTED].sort_values("log10_words")
+    if len(projected):
+        last = projected.iloc[-1]
+        sentence += (
+            f" The farthest of the others ({construction_name(last.construction)}) needs "
+            f"{word_count(last.log10_words)} words "
+            f"({word_count(last.low)} to {word_count(last.high)})."
+        )
+    verdict: Verdict = "cannot tell"
+    if _like_the_paper(results) and span == published.PROJECTED_FROM:
+        least = math.log10(published.WORDS_NEEDED[goal])
+        verdict = verdict_from(rows["low"].max() - least, rows["high"].max() - least)
+    section.finding(sentence, verdict)
+
+
+def _verdict_of_gain(step: pd.Series) -> Verdict:
+    """An interval over a few models is too narrow to decide alone."""
+    is_clear = step.bayes_factor >= MODERATE_EVIDENCE
+    return verdict_from(step.low, step.high) if is_clear else "cannot tell"
+
+
+def _verdict_of_no_gain(step: Any) -> Verdict:
+    return "contradicts" if step.low > 0 else "supports" if step.bayes_factor < 1 else "cannot tell"
+
+
+def _factor(value: float) -> str:
+    return "undefined" if math.isnan(value) else f"{value:.3g}"

@@ -1,0 +1,40 @@
+"""The analysed tables of one set of pairs, for the findings and the body of the report."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from glotlab.studies.syntax import tables
+from glotlab.studies.syntax.figures import short
+from glotlab.tables import Table
+
+MOST_DIGITS = 100  # a larger number of words says only that accuracy hardly moved
+
+
+class SetResults:
+    def __init__(self, folder: Path, name: str, bayes_unit: str) -> None:
+        self.folder, self.name, self.unit = folder, name, bayes_unit
+        self.accuracy = self.rows(tables.ACCURACY, common=True)
+        self.steps = self.rows(tables.BAYES_FACTORS, unit=bayes_unit)
+        self.comparisons = self.rows(tables.COMPARISONS)
+        self.headline = self.rows(tables.HEADLINE)
+        self.needs = self.rows(tables.EXTRAPOLATION)
+        self.trainings = tables.TRAININGS.frame(folder)
+
+    def rows(self, table: Table, **equal_to: Any) -> pd.DataFrame:
+        return table.frame(self.folder, pairs=self.name, **equal_to)
+
+    def best_lstms(self) -> str:
+        best = self.comparisons.iloc[0]
+        return f"{short(best.lstm_words)} words, width {best.lstm_width}"
+
+
+def word_count(log10: float) -> str:
+    if math.isinf(log10):
+        return "never"
+    if log10 > MOST_DIGITS:
+        return f"over 1e{MOST_DIGITS}"
+    mantissa, _, carry = f"{10 ** (log10 % 1):.1e}".partition("e")
+    return f"{mantissa}e{int(log10) + int(carry)}"

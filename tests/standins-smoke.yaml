@@ -1,0 +1,21 @@
+# A rehearsal of the paper preset, on corpora that have a mirror or a local copy. From the checkout:
+# snakemake --cores 2 --configfile tests/standins.yaml tests/standins-smoke.yaml --config mirror=DIR
+preset: paper
+name: paper
+smoke: true
+keep_models: none
+typology:
+  pos:
+    sources: [el]
+    size: [{source: el, sizes: [1000]}]
+  sentiment:
+    sources: [es]
+    targets: [zh, ar]
+    size: [{source: es, sizes: [500]}]
+metaxl:
+  sentiment: {sources: [en-phones]}
+syntax:
+  text: wikitext-2
+  models: [bert, gpt]
+shift:
+  only: [latin]
