@@ -19,3 +19,12 @@ syntax:
   models: [bert, gpt]
 shift:
   only: [latin]
+corpora:
+  wikipedia-en-fr:
+    format: parallel
+    licence: research use; the news text stays with its publishers
+    credit: WMT news test sets, Bojar et al. 2014, dealt into documents in place of Wikipedia
+    base: ../shared/corpora/ssnmt/wmt/newstest
+    train: [2013.en.gz, 2013.fr.gz]
+    dev: [2012.en.gz, 2012.fr.gz]
+    test: [2014.en.gz, 2014.fr.gz]

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable, Mapping
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -23,7 +22,7 @@ from glotlab.errors import UserError, suggest
 from glotlab.files import write_text
 from glotlab.report.jobs import plan_provenance, report_job
 
-STUDIES = ("typology", "metaxl", "syntax", "shift")
+STUDIES = ("typology", "metaxl", "syntax", "shift", "ssnmt")
 ONE_CORE = Machine()
 
 
@@ -65,8 +64,7 @@ class Plan:
     def _add(self, planner: Planner) -> None:
         study, package = planner.study, f"glotlab.studies.{planner.study}"
         self.planners[study] = planner
-        if find_spec(f"{package}.needs"):  # importing it registers the study's heavy jobs
-            import_module(f"{package}.needs")
+        import_module(f"{package}.needs")  # registers the study's heavy jobs
         try:
             import_module(f"{package}.plan").plan(planner, getattr(self.settings, study))
         except UserError as error:
