@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from glotlab.errors import UserError
+from glotlab.errors import UserError, suggest
 
 app = typer.Typer(
     help="Studies of learning language from little data, as one Snakemake workflow.",
@@ -20,10 +20,20 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+
+def _one_of(what: str, *choices: str) -> Any:
+    def checked(value: str) -> str:
+        if value not in choices:
+            raise UserError(f"There is no {what} '{value}'. {suggest(value, choices)}")
+        return value
+
+    return typer.Option(help=f"{', '.join(choices[:-1])} or {choices[-1]}.", callback=checked)
+
+
 Format = Annotated[str | None, typer.Option("--format", help="By default, told from the file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Device = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
-Precision = Annotated[str, typer.Option(help="auto, fp32 or bf16.")]
+Device = Annotated[str, _one_of("device", "auto", "cpu", "cuda", "mps")]
+Precision = Annotated[str, _one_of("precision", "auto", "fp32", "bf16")]
 
 
 @app.command(
@@ -49,7 +59,12 @@ def inspect(
     from glotlab.data import inspection
 
     dropped: Counter[str] = Counter()
-    summary = inspection.inspect(file, format_name, dropped=dropped, text=text, label=label)
+    name = inspection.format_of(file, format_name)
+    try:
+        summary = inspection.inspect(file, name, dropped=dropped, text=text, label=label)
+    except UserError as error:
+        guessed = "" if format_name else f"\nIt was read as {name}; --format chooses another."
+        raise UserError(f"{error}{guessed}") from None
     _print(summary | ({"dropped": dropped} if dropped and not as_json else {}), as_json)
 
 
@@ -114,6 +129,23 @@ def score(
     _print(summary, as_json)
 
 
+@app.command()
+def translate(
+    model: Path,
+    file: Path,
+    to: Annotated[str, typer.Option(help="The language to translate into.")],
+    beam: Annotated[int, typer.Option(min=1, help="1 is greedy search.")] = 5,
+    length_penalty: Annotated[float, typer.Option(min=0, help="0 favours short output.")] = 1.0,
+    device: Device = "auto",
+    precision: Precision = "auto",
+) -> None:
+    """Translate a file with one sentence to a line. Prints one line for each."""
+    from glotlab.studies.ssnmt.command import translate_file
+
+    for line in translate_file(model, file, to, beam, length_penalty, device, precision):
+        print(line)
+
+
 def _print(summary: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print(json.dumps(summary, ensure_ascii=False))
@@ -132,4 +164,4 @@ def main() -> None:
     try:
         app()
     except (UserError, OSError) as error:
-        sys.exit(f"glotlab: {error}")
+        sys.exit("glotlab: " + str(error).replace("\n", "\n  "))

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
 
-from glotlab.config.formats import LABELLED, format_named
+from glotlab.config.formats import LABELLED, RUNNING_TEXT, WITH_COLUMNS, format_named
 from glotlab.config.types import Section, Several, Text
 
 Checksum = Annotated[str, Field(pattern=r"^(sha256:[0-9a-f]{64}|git:[0-9a-f]{40})$")]
@@ -44,14 +44,14 @@ class Corpus(Section):
     @model_validator(mode="after")
     def _nothing_unused(self) -> Self:
         """An option that no reader looks at would seem to have worked."""
-        unused = {
-            "columns": self.columns != Columns() and self.format in ("conllu", "pairs", "vectors"),
-            "labels": self.labels and self.format not in LABELLED,
-            "tokenised": self.tokenised and self.format in ("conllu", "bio", "vectors"),
-            "keep_case": self.keep_case and self.format in ("conllu", "bio", "vectors"),
+        options = {
+            "columns": (self.columns != Columns(), (*WITH_COLUMNS, "text")),
+            "labels": (self.labels, LABELLED),
+            "tokenised": (self.tokenised, RUNNING_TEXT),
+            "keep_case": (self.keep_case, RUNNING_TEXT),
         }
-        for option, is_unused in unused.items():
-            if is_unused:
+        for option, (is_set, formats) in options.items():
+            if is_set and self.format not in formats:
                 raise ValueError(f"'{option}' does not apply to the format {self.format}.")
         if self.file and (self.train or self.dev or self.test) and self.format in LABELLED:
             raise ValueError("give either 'file' or 'train', 'dev' and 'test'.")

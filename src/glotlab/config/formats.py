@@ -13,6 +13,7 @@ OTHER_NAMES = {
     **{"conll-u": "conllu", "iob": "bio", "txt": "text", "vec": "vectors"},
 }
 LABELLED = ("conllu", "bio", "table")
+RUNNING_TEXT = ("text", "table")
 WITH_COLUMNS = ("bio", "table")
 
 

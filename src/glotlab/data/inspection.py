@@ -28,8 +28,10 @@ CANDIDATES: dict[str, tuple[tuple[str, ...], str | None]] = {
 
 def format_of(path: Path, stated: str | None = None, otherwise: str | None = None) -> str:
     """The stated format, or else the one that the file's name and first lines point to."""
-    if not path.is_file():
-        raise UserError(f"{path}: {'this is a folder' if path.exists() else 'no such file'}.")
+    if not path.exists():
+        raise UserError(f"{path}: no such file.")
+    if path.is_dir() and stated != "documents":
+        raise UserError(f"{path} is a folder. Name a file, or give --format documents.")
     if stated:
         try:
             return format_named(stated)
