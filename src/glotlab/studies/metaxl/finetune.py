@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
@@ -28,15 +27,13 @@ if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.metaxl.jobs import Finetune
 
-log = logging.getLogger(__name__)
-
 
 def run(job: Finetune, workspace: Workspace) -> None:
     hardware = choose_hardware(workspace.device, job.precision)
     source = read_windows(job.source.path) if job.source else []
     data = Data(source, read_windows(job.train.path), read_windows(job.dev.path))
     test = read_windows(job.test.path)
-    labels = _labels(job, data, test)
+    labels = _labels(job, data)
 
     torch.manual_seed(job.seed)
     classifier = Classifier.fresh(
@@ -87,22 +84,12 @@ def _test(classifier: Classifier, windows: Sequence[Window], workspace: Workspac
     PREDICTED.write(workspace.folder, columns)
 
 
-def _labels(job: Finetune, data: Data, test: Sequence[Window]) -> list[str]:
-    """The head's labels, once it is clear that the splits and languages agree on them."""
-    source, target, dev, tested = (
-        {label for window in part for label in window.labels} for part in (*data, test)
+def _labels(job: Finetune, data: Data) -> list[str]:
+    source, target = (
+        {label for w in part for label in w.labels} for part in (data.source, data.target)
     )
-    name, advice = job.train.path.name, "Rename them with the corpus's 'labels'."
-    if len(target) < 2:
-        raise UserError(f"Every label in {name} is '{min(target)}', so there is nothing to learn.")
-    if job.task == "sentiment" and (unknown := (dev | tested) - target):
-        raise UserError(f"{name} lacks {sorted(unknown)[:8]}, which its dev or test has. {advice}")
-    if source and not (source & target) - {"O"}:
-        mismatch = (
-            f"The source has the labels {sorted(source)[:8]}, but {name} has "
-            f"{sorted(target)[:8]}. {advice}"
+    if len(target) < 2:  # the corpus has been checked, but this may be a sample of it
+        raise UserError(
+            f"Every label in {job.train.path.name} is '{min(target)}': there is nothing to learn."
         )
-        if job.task == "sentiment":
-            raise UserError(mismatch)
-        log.warning("%s", mismatch)  # other entity types can still teach where names are
     return sorted(source | target)

@@ -18,9 +18,9 @@ from glotlab.cells.job import digest
 from glotlab.data.lines import numbered_lines
 from glotlab.encoders.representations import load_encoder, mean_vectors
 from glotlab.encoders.sequences import WINDOWS, Sequences, read_windows, sample_items
-from glotlab.errors import UserError
 from glotlab.files import atomic
 from glotlab.studies.typology.cell_tables import PAIR_DISTANCES
+from glotlab.studies.typology.check import FEWEST_SENTENCES
 from glotlab.training.hardware import choose_hardware
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from glotlab.studies.typology.jobs import Distance
 
 PENALTY, WORDS_PER_SENTENCE, TRAIN_SHARE = 3000, 50, 0.75  # the paper's
-SPLITS, FEWEST_SENTENCES = 4, 8
+SPLITS = 4
 
 
 def run(job: Distance, workspace: Workspace) -> None:
@@ -75,10 +75,6 @@ def proxy_a_distance(first: np.ndarray, second: np.ndarray, *, centre: bool = Fa
 
 def _translations(path: Path, count: int) -> list[str]:
     lines = list(dict.fromkeys(line.strip() for _, line in numbered_lines(path) if line.strip()))
-    if len(lines) < FEWEST_SENTENCES:
-        raise UserError(
-            f"{path}: give at least {FEWEST_SENTENCES} English sentences, one to a line."
-        )
     return [lines[index] for index in np.random.default_rng(0).permutation(len(lines))[:count]]
 
 
