@@ -98,7 +98,7 @@ def test_dropout_has_the_plain_models_places_and_rates(tmp_path, monkeypatch, ki
     def distort(values, p, training=True, inplace=False):
         return values * (1 + p * values.tanh()) if training else values
 
-    for name in ("torch.nn.functional", "glotlab.training.dropout", "glotlab.encoders.attention"):
+    for name in ("torch.nn.functional", "glotlab.training.dropout", "glotlab.training.attention"):
         monkeypatch.setattr(f"{name}.dropout", distort)
     rates = {"hidden_dropout_prob": 0.2, "attention_probs_dropout_prob": 0.9}
     rates |= {"classifier_dropout": 0.4, "dropout": 0.3, "attention_dropout": 0.8}

@@ -42,6 +42,8 @@ class Architecture:
 class Bert(Network):
     """Its weights start unset, to be loaded. Vectors between layers stay in fp32."""
 
+    pads_only_attention = True
+
     def __init__(self, architecture: Architecture, hardware: Hardware) -> None:
         super().__init__()
         self.architecture, self.hardware, self.depth = architecture, hardware, architecture.depth
@@ -106,9 +108,13 @@ class Layer(nn.Module):
         context = attend(batch, query, key, value, rate).flatten(1)
         if last:
             hidden, context = (part.index_select(0, batch.labelled) for part in (hidden, context))
-        hidden = self.attended_norm(hidden + self.attended_dropout(self.attended(context)))
+        hidden = self.attended_norm(_add(hidden, self.attended_dropout(self.attended(context))))
         inner = nn.functional.gelu(self.up(hidden.to(dtype)))
-        return self.norm(hidden + self.dropout(self.down(inner)))
+        return self.norm(_add(hidden, self.dropout(self.down(inner))))
+
+
+def _add(hidden: Tensor, update: Tensor) -> Tensor:
+    return update.to(hidden.dtype).add_(hidden)  # twice as fast as a sum of two precisions
 
 
 def _table(rows: int, width: int, pad_id: int | None = None) -> nn.Embedding:

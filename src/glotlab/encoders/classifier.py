@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Self
@@ -72,7 +72,10 @@ class Classifier(nn.Module):
                 shutil.copyfile(file, folder / file.name)
 
     def batch(self, data: Sequences, chosen: np.ndarray) -> Batch:
-        return make_batch(data, chosen, self.hardware.device)
+        return make_batch(data, chosen, self.hardware.device, self.network.pads_only_attention)
+
+    def batches_by_length(self, data: Sequences) -> Iterator[Batch]:
+        return (self.batch(data, chosen) for chosen in by_length(data, self.hardware.device))
 
     def forward(self, batch: Batch, edit: Edit | None = None) -> Tensor:
         """Logits of the labelled pieces: [labelled, labels]."""
@@ -96,7 +99,7 @@ class Classifier(nn.Module):
         shape = (len(data.labels), len(self.labels))
         best = torch.full(shape, -torch.inf, device=device, dtype=self.network.dtype)
         with self.frozen():
-            for batch in by_length(data, device):
+            for batch in self.batches_by_length(data):
                 logits = self(batch)
                 best.scatter_reduce_(0, batch.units[:, None].expand_as(logits), logits, "amax")
         return best

@@ -22,6 +22,7 @@ class Network(nn.Module, ABC):
 
     config: Any  # has the fields of its config.json
     hardware: Hardware
+    pads_only_attention: bool
     width: int
     depth: int | None  # None if its layers cannot be told apart, and so take no `Edit`
 

@@ -3,7 +3,7 @@
 Only attention needs rectangles. It gets a few blocks, each of windows of like length.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +14,9 @@ from glotlab.encoders.sequences import Sequences
 from glotlab.encoders.subwords import NO_LABEL
 
 PIECES_PER_PREDICTION = {"cpu": 1024, "cuda": 32768, "mps": 8192}
-# On a CPU, a window starts a new block if the last would pad it by both this share and this count.
-MOST_PADDED_SHARE, MOST_PADDED_PIECES = 0.25, 16
+# On a CPU, windows share a block if they fill as many steps of this length. Its vector instructions
+# take so many scores at once, and a row with a remainder takes up to twice as long.
+LENGTH_STEP = 32
 
 
 class Batch(NamedTuple):
@@ -39,7 +40,8 @@ class Batch(NamedTuple):
         return slots.index_select(0, self.slot_of_piece)
 
 
-def make_batch(data: Sequences, chosen: np.ndarray, device: torch.device) -> Batch:
+def make_batch(data: Sequences, chosen: np.ndarray, device: torch.device, aligned: bool) -> Batch:
+    """With `aligned`, a block on a CPU is padded to whole steps, else only to its longest row."""
     lengths = data.starts[chosen + 1] - data.starts[chosen]
     starts = lengths.cumsum() - lengths
     windows = np.repeat(np.arange(len(chosen)), lengths)
@@ -47,11 +49,13 @@ def make_batch(data: Sequences, chosen: np.ndarray, device: torch.device) -> Bat
     origin = data.starts[chosen][windows] + positions
     labelled = np.flatnonzero(data.units[origin] != NO_LABEL)
 
-    # On a GPU, padding costs less than more kernel launches would.
-    blocks = _like_lengths(lengths) if device.type == "cpu" else [np.arange(len(chosen))]
+    on_cpu = device.type == "cpu"  # elsewhere, padding costs less than more kernel launches would
+    steps = -(-lengths // LENGTH_STEP) * on_cpu
     slots, real = [], []
-    for rows in blocks:
-        columns, last = np.arange(lengths[rows].max()), lengths[rows, None] - 1
+    for count in np.unique(steps):
+        rows = np.flatnonzero(steps == count)
+        columns = np.arange(count * LENGTH_STEP if aligned and on_cpu else lengths[rows].max())
+        last = lengths[rows, None] - 1
         slots.append(starts[rows, None] + np.minimum(columns, last))
         real.append(columns <= last)
     piece_in_slot = np.concatenate(slots, axis=None)
@@ -75,18 +79,8 @@ def make_batch(data: Sequences, chosen: np.ndarray, device: torch.device) -> Bat
     )
 
 
-def _like_lengths(lengths: np.ndarray) -> Iterator[np.ndarray]:
-    left = np.argsort(-lengths, kind="stable")
-    while len(left):
-        longest = lengths[left[0]]
-        fits = longest - lengths[left] <= max(MOST_PADDED_SHARE * longest, MOST_PADDED_PIECES)
-        yield left[fits]
-        left = left[~fits]
-
-
-def by_length(data: Sequences, device: torch.device) -> Iterator[Batch]:
+def by_length(data: Sequences, device: torch.device) -> list[np.ndarray]:
     """All windows in batches of like length, for work in which their order does not matter."""
     order = np.argsort(-data.lengths, kind="stable")
     batch_numbers = np.cumsum(data.lengths[order]) // PIECES_PER_PREDICTION[device.type]
-    for chosen in np.split(order, np.flatnonzero(np.diff(batch_numbers)) + 1):
-        yield make_batch(data, chosen, device)
+    return np.split(order, np.flatnonzero(np.diff(batch_numbers)) + 1)

@@ -8,7 +8,6 @@ import torch
 
 from glotlab.encoders.classifier import Classifier
 from glotlab.encoders.network import Edit
-from glotlab.encoders.packing import by_length
 from glotlab.encoders.sequences import Sequences
 from glotlab.training.hardware import Hardware
 
@@ -22,7 +21,7 @@ def unit_vectors(model: Classifier, data: Sequences, edit: Edit | None = None) -
     counts = np.bincount(data.units[data.units >= 0])
     sums = torch.zeros(len(counts), model.network.width, device=model.hardware.device)
     with model.frozen():
-        for batch in by_length(data, model.hardware.device):
+        for batch in model.batches_by_length(data):
             sums.index_add_(0, batch.units, model.network.vectors(batch, edit).float())
     return sums.cpu().numpy() / counts[:, None].astype(np.float32)
 

@@ -26,6 +26,8 @@ HEADS = {"word": AutoModelForTokenClassification, "text": AutoModelForSequenceCl
 
 
 class StockNetwork(Network):
+    pads_only_attention = False
+
     def __init__(self, folder: Path, changes: dict[str, Any], hardware: Hardware) -> None:
         """`changes` to the folder's settings make for a new head."""
         super().__init__()
