@@ -96,7 +96,8 @@ def assert_equals_an_unbroken_run(project, step, cell, settings, tmp_path_factor
     shutil.copytree(project.folder / "results", again.folder / "results", symlinks=True)
     shutil.rmtree(again.folder / cell)
     again.snakemake(cell / "cell.json", settings=settings)
-    assert results_of(project.folder / cell) == results_of(again.folder / cell)
+    # Scoring has since added its predictions to the first.
+    assert results_of(again.folder / cell).items() <= results_of(project.folder / cell).items()
 
 
 def test_short_a_training_outlives_the_time_limit_and_a_cancellation(
@@ -148,7 +149,7 @@ def test_the_demo_of_every_study(project, submit, tmp_path_factory):
         )
         for job in jobs.values()
     }
-    for step in ("typology_finetune", "metaxl_finetune", "syntax_train"):
+    for step in ("typology_finetune", "metaxl_finetune", "syntax_train", "ssnmt_train"):
         assert places[step] == ("gpus", True)
     assert places["word2vec"] == places["typology_analyse"] == ("cpus", False)
     assert not places.keys() & {"read", "tokenise", "report"}

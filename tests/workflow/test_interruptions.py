@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import shutil
 import signal
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
@@ -12,6 +13,8 @@ from tests.support import mishaps
 from tests.support.workflow import Project, results_of
 
 STEPS = {"max_steps": 8, "validate_every": 2}
+MINING = {"epochs": 2, "max_rounds": 5, "dev_sentences": 10}
+TRAINERS = ["typology_finetune", "metaxl_finetune", "syntax_train", "ssnmt_train"]
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["tests.support.mishaps", "transformers.models.bert.modeling_bert"])
 
@@ -24,13 +27,22 @@ def brief(encoder):
         "typology": models | {"tasks": ["pos"], "pos": pos},
         "metaxl": models | {"tasks": ["ner"], "ner": ner},
         "syntax": {"words": [1000], "widths": [16], "training": {"epochs": 3, "dev_words": 500}},
+        "ssnmt": {
+            "word2vec": {"epochs": 2},
+            "transformer": {"network": {"dropout": 0.1}, "training": MINING},
+        },
     }
 
 
 class Training:
     def __init__(self, folder, step, settings):
         self.project = Project(folder)
-        self.cell, self.order = self.project.prepare(step.partition("_")[0], settings, step)
+        study = step.partition("_")[0]
+        # Apart, since word vectors are mapped with faiss, which must not meet torch.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            self.cell, self.order = pool.submit(
+                self.project.prepare, study, settings, step
+            ).result()
         self.folder, self.log = folder / self.cell.folder, folder / self.cell.log
         assert self.run(mishaps.run) == 0
         self.unbroken = results_of(self.folder)
@@ -48,7 +60,7 @@ class Training:
         return [*self.folder.parent.glob("*"), *store.glob("checkpoints/*")]
 
 
-@pytest.fixture(scope="module", params=["typology_finetune", "metaxl_finetune", "syntax_train"])
+@pytest.fixture(scope="module", params=TRAINERS)
 def training(request, tmp_path_factory, tiny_bert):
     return Training(tmp_path_factory.mktemp(request.param), request.param, brief(tiny_bert))
 

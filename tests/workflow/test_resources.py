@@ -39,7 +39,13 @@ def test_only_what_can_use_a_gpu_waits_for_one(paper):
         assert 1000 <= request["mem_mb"] <= 32000
         assert 15 <= request["runtime"] <= 600
         places[cell.rule] = request["slurm_partition"], request["gres"]
-    for step in ("typology_finetune", "typology_evaluate", "metaxl_finetune", "syntax_train"):
+    for step in (
+        "typology_finetune",
+        "typology_evaluate",
+        "metaxl_finetune",
+        "syntax_train",
+        "ssnmt_train",
+    ):
         assert places[step] == ("g", "gpu:1")
     for step in ("word2vec", "shift_compare", "syntax_prepare", "typology_analyse"):
         assert places[step] == ("c", None)

@@ -1,12 +1,13 @@
 """What running an encoder takes."""
 
+import json
+
 from glotlab.cells.job import Input
 from glotlab.cells.needs import LIBRARIES_MB, Needs, fact, megabytes, minutes_for, needs
 from glotlab.encoders.jobs import ExportTokenizer, Pretrain, Tokenise
 
-BASE_MB = 1100  # the weights of XLM-R base
-BASE_FLOPS = 1.7e8  # of its forward pass over one subword
-ACTIVATIONS_MB = 1.0  # that it keeps of one subword for the backward pass
+BASE_MB = 1100  # the weights of XLM-R base, for a model that has not been fetched yet
+KEPT_BYTES = 100  # for the backward pass, of each unit of each layer of each subword
 
 
 def passes(encoder: Input, subwords: float, *, batch: int = 0, saved: bool = False) -> Needs:
@@ -15,14 +16,23 @@ def passes(encoder: Input, subwords: float, *, batch: int = 0, saved: bool = Fal
     `batch` is the most subwords of a training step, or 0 if nothing is trained.
     """
     weights = megabytes(encoder, guess=BASE_MB)
-    scale = weights / BASE_MB
+    layers, width = _shape(encoder)
     copies = 5 if batch else 2  # with gradients, Adam's two moments and the best weights so far
     return Needs(
-        memory_mb=LIBRARIES_MB + copies * weights + ACTIVATIONS_MB * scale * batch,
-        minutes=minutes_for(BASE_FLOPS * scale * subwords),
+        memory_mb=LIBRARIES_MB + copies * weights + KEPT_BYTES * layers * width * batch / 2**20,
+        minutes=minutes_for(24 * layers * width**2 * subwords),
         disk_mb=1 + saved * weights,
         accelerated=True,
     )
+
+
+def _shape(encoder: Input) -> tuple[int, int]:
+    """Layers and width, under the names of BERT, DistilBERT or GPT, or else of a base model."""
+    file = encoder.path / "config.json"
+    config = json.loads(file.read_bytes()) if file.exists() else {}
+    layers = config.get("num_hidden_layers") or config.get("n_layers") or config.get("n_layer")
+    width = config.get("hidden_size") or config.get("dim") or config.get("n_embd")
+    return layers or 12, width or 768
 
 
 def items(tokens: Input) -> int:

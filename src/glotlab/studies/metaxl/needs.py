@@ -12,6 +12,7 @@ def _finetune(job: Finetune) -> Needs:
     sides = [tokens for tokens in (job.source, job.train) if tokens]
     per_step = training.batch_size * sum(map(subwords_per_item, sides))
     effort = 2 if job.rtn else 1  # the meta-gradient takes about as much again
-    work = 3 * effort * steps * per_step + training.epochs * subwords(job.dev) + subwords(job.test)
+    validations = steps / (training.validate_every or job.steps_per_epoch)
+    work = 3 * effort * steps * per_step + validations * subwords(job.dev) + subwords(job.test)
     batch = effort * len(sides) * training.batch_size * job.max_length
     return passes(job.encoder, work, batch=batch, saved=job.keep)

@@ -37,7 +37,8 @@ def _score(job: Score) -> Needs:
 
 @needs.register
 def _compare(job: Compare) -> Needs:
-    return passes(job.model, WORDS_PER_PAIR * _pairs(job.pairs) * len(job.masked_scoring))
+    pairs = min(_pairs(job.pairs), job.sample or _pairs(job.pairs))
+    return passes(job.model, WORDS_PER_PAIR * pairs * len(job.masked_scoring))
 
 
 def _weights(job: Train) -> int:

@@ -10,10 +10,11 @@ from glotlab.studies.typology.jobs import Distance, Evaluate, Finetune
 @needs.register
 def _finetune(job: Finetune) -> Needs:
     training = job.training
-    examples = training.epochs * min(items(job.train), job.train_items or items(job.train))
+    size = min(items(job.train), job.train_items or items(job.train))
+    epochs: float = training.epochs
     if most_steps := job.equalising.max_steps if job.equalising else training.max_steps:
-        examples = min(examples, most_steps * training.batch_size)
-    work = 3 * examples * subwords_per_item(job.train) + training.epochs * subwords(job.dev)
+        epochs = min(epochs, most_steps * training.batch_size / size)
+    work = epochs * (3 * size * subwords_per_item(job.train) + subwords(job.dev))
     return passes(job.encoder, work, batch=training.batch_size * job.max_length, saved=True)
 
 
