@@ -86,7 +86,7 @@ def test_a_rerun_ends_as_the_unbroken_run(training, mishap, status, verdict):
 def test_a_full_disk_leaves_no_output(training):
     assert training.run(mishaps.out_of_space) == 1
     assert "Free some space" in read_verdict(training.log)
-    assert training.leftovers() == []
+    assert not list(training.folder.parent.iterdir())
 
 
 def test_the_same_seed_gives_the_same_results_in_another_process(training):
