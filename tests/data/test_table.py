@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glotlab.data.formats import table
+from glotlab.data.inspection import format_of
 from glotlab.errors import UserError
 
 ROWS = [("1", 'Good, "really"'), ("0", "bad; very\nbad"), ("1", "nan"), ("0", "null"), ("1", "007")]
@@ -93,6 +94,13 @@ def test_a_label_has_one_spelling_and_may_be_called_nan(tmp_path):
 def test_half_an_emoji_in_json_can_still_be_stored(tmp_path):
     content = '{"label": 1, "text": "\\ud83d\\ude00 cut \\ud83d"}'
     assert read(tmp_path, content, "a.jsonl") == [("1", "\U0001f600 cut \ufffd")]
+
+
+@pytest.mark.parametrize("line", ["{} {}\n", "__label__{} {}\n", "{1}\t{0}\n"])
+def test_a_label_and_a_text_to_a_line_under_any_name(tmp_path, line):
+    rows = [("1", "fine, fine"), ("0", "dull, dull"), ("1", "2 stars, no: 5")]
+    assert read(tmp_path, "".join(line.format(*row) for row in rows), "a.all") == rows
+    assert format_of(tmp_path / "a.all") == "table"
 
 
 def test_numbered_columns_do_not_take_a_header_for_data(tmp_path):

@@ -5,28 +5,23 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from glotlab.config.formats import FORMATS, WITH_COLUMNS, format_named
+from glotlab.config.formats import WITH_COLUMNS, format_named
 from glotlab.data.compression import plain_suffix
-from glotlab.data.lines import numbered_lines
+from glotlab.data.rows import TABLE_SUFFIXES
 from glotlab.errors import UserError
 
 # By suffix: the formats that are tried on the first lines, in order, and then the usual one.
-CANDIDATES: dict[str, tuple[tuple[str, ...], str | None]] = {
+CANDIDATES: dict[str, tuple[tuple[str, ...], str]] = {
     ".conllu": ((), "conllu"),
-    ".conll": (("conllu", "bio"), None),
-    "": (("conllu", "bio"), None),
-    ".txt": (("conllu", "bio", "vectors", "pairs"), "text"),
-    ".tokens": ((), "text"),
+    ".conll": (("conllu",), "bio"),
     **dict.fromkeys([".bio", ".iob", ".iob2", ".ner"], ((), "bio")),
     **dict.fromkeys([".vec", ".bin"], ((), "vectors")),
-    **dict.fromkeys(
-        [".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"],
-        (("bio", "pairs"), "table"),
-    ),
+    **dict.fromkeys(TABLE_SUFFIXES, (("bio", "pairs"), "table")),
 }
+ANY_OTHER = (("conllu", "bio", "vectors", "pairs", "table"), "text")  # `.txt`, `.en`, `.train`, ...
 
 
-def format_of(path: Path, stated: str | None = None, otherwise: str | None = None) -> str:
+def format_of(path: Path, stated: str | None = None) -> str:
     """The stated format, or else the one that the file's name and first lines point to."""
     if not path.exists():
         raise UserError(f"{path}: no such file.")
@@ -37,11 +32,8 @@ def format_of(path: Path, stated: str | None = None, otherwise: str | None = Non
             return format_named(stated)
         except ValueError as error:
             raise UserError(f"--format: {error}") from None
-    tried, usual = CANDIDATES.get(plain_suffix(path), ((), None))
-    if name := next((name for name in tried if _reader(name).looks_like(path)), usual or otherwise):
-        return name
-    next(numbered_lines(path), None)  # which has better advice for a file that is no text
-    raise UserError(f"{path}: cannot tell its format. Give --format: {', '.join(FORMATS)}.")
+    tried, usual = CANDIDATES.get(plain_suffix(path), ANY_OTHER)
+    return next((name for name in tried if _reader(name).looks_like(path)), usual)
 
 
 def _reader(name: str) -> Any:

@@ -16,9 +16,13 @@ from glotlab.data.faults import Faults
 from glotlab.data.lines import LONGEST_LINE, numbered_lines
 from glotlab.errors import UserError
 
+NEVER_LINES = (".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
+TABLE_SUFFIXES = (".csv", ".tsv", *NEVER_LINES)
 SEPARATORS = "\t;,|"  # the first wins a tie, as in `a;0,4`
 TITLE_ROWS = 10  # how far down a header is looked for
 SAMPLE_LINES = 200  # from which the separator is told
+FASTTEXT_MARK = "__label__"
+LABEL_FIRST = re.compile(rf"({FASTTEXT_MARK}\S+|[+-]?\d)(\s|$)")
 SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average):?", re.IGNORECASE)
 
 csv.field_size_limit(LONGEST_LINE)
@@ -151,6 +155,9 @@ def _lines(path: Path) -> Iterator[str]:
 def _delimited(path: Path, expected: Collection[str], faults: Faults) -> Iterator[Row]:
     rest = _lines(path)
     sample = list(islice(rest, SAMPLE_LINES))
+    if is_label_first(sample):
+        yield from _label_first(chain(sample, rest), faults)
+        return
     if sample and (declared := re.fullmatch(r"sep=(.)\n", sample[0])):
         separator, sample[0] = declared[1], "\n"
     else:
@@ -171,6 +178,21 @@ def _delimited(path: Path, expected: Collection[str], faults: Faults) -> Iterato
         except csv.Error as error:  # the reader goes on with the next line
             faults.add(start, f"this row is not valid CSV ({error}). Write a quote in it as two.")
             start = reader.line_num + 1
+
+
+def is_label_first(sample: list[str]) -> bool:
+    filled = [line for line in sample if line.strip()]
+    return len(filled) > 2 and all(LABEL_FIRST.match(line) and "\t" not in line for line in filled)
+
+
+def _label_first(lines: Iterator[str], faults: Faults) -> Iterator[Row]:
+    """A label, a space and the text, as in fastText's files and the classic sentiment sets."""
+    for number, line in enumerate(lines, 1):
+        label, _, text = line.strip().partition(" ")
+        if label and (not LABEL_FIRST.match(line) or text.startswith(FASTTEXT_MARK)):
+            faults.add(number, "expected one label, a space and the text, as on the first lines.")
+        else:
+            yield Row(number, [label.removeprefix(FASTTEXT_MARK), text])
 
 
 def _fit(separator: str, sample: list[str], expected: Collection[str]) -> tuple[bool, int]:

@@ -13,10 +13,9 @@ from glotlab.data.faults import refuse
 from glotlab.data.folders import files_of
 from glotlab.data.formats import vectors
 from glotlab.data.lines import numbered_lines
+from glotlab.data.rows import NEVER_LINES, TABLE_SUFFIXES
 from glotlab.errors import UserError
 
-NEVER_LINES = (".jsonl", ".ndjson", ".json", ".parquet", ".xlsx")
-TABLE_SUFFIXES = (".csv", ".tsv", *NEVER_LINES)
 OTHER_SUFFIXES = (".xml", ".html", ".htm", ".conllu", ".conll", ".bio", ".vec", ".bin")
 # Unlike in `re`, `\w` here takes in combining marks, without which Indic words fall apart.
 # A mark or joiner starts no word, since emoji leave them behind.

@@ -53,7 +53,7 @@ def predict_file(
     precision: str,
 ) -> Iterator[str]:
     """The lines that `glotlab predict` prints."""
-    file_format = format_of(file, stated_format, otherwise="text")
+    file_format = format_of(file, stated_format)
     predictor = Predictor(model, device, precision)
     for example in predictor.label(_read(file, file_format, column, predictor.model.level)):
         if example.words is None:

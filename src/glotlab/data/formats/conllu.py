@@ -8,7 +8,7 @@ from typing import Any
 from glotlab.data.bulk import collector_paused
 from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
-from glotlab.data.lines import blocks
+from glotlab.data.lines import blocks, numbered_lines
 from glotlab.errors import UserError
 
 COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
@@ -111,8 +111,8 @@ class _Reader:
 
 def looks_like(path: Path) -> bool:
     """Whether the first word has an ID and the ten columns."""
-    rows = (line.split("\t") for block in blocks(path) for _, line in block if line[0] != "#")
-    first = next(rows, [])
+    lines = (line for _, line in numbered_lines(path) if line.strip() and line[0] != "#")
+    first = next(lines, "").split("\t")
     return len(first) == len(COLUMNS) and first[0].partition("-")[0] == "1"
 
 

@@ -15,6 +15,7 @@ from glotlab.data.faults import Faults
 from glotlab.data.labels import usual_spellings
 from glotlab.data.lines import numbered_lines
 from glotlab.data.rows import (
+    TABLE_SUFFIXES,
     TITLE_ROWS,
     Row,
     column_index,
@@ -156,7 +157,7 @@ def _alike(pair: Pair) -> bool:
 
 def looks_like(path: Path) -> bool:
     """Whether the file's first rows are pairs, rather than labelled texts or plain lines."""
-    if plain_suffix(path) == ".txt":  # which may be a whole corpus
+    if plain_suffix(path) not in TABLE_SUFFIXES:  # it may be a whole corpus of prose
         lines = islice(numbered_lines(path), ROWS_TO_JUDGE)
         rows = [Row(number, line.split("\t")) for number, line in lines if line.strip()]
     else:

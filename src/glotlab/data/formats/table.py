@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,12 +11,15 @@ from glotlab.data.columns import TEXT_NAMES
 from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
 from glotlab.data.labels import identity, usual_spellings
+from glotlab.data.lines import numbered_lines
 from glotlab.data.rows import (
+    SAMPLE_LINES,
     Row,
     as_number,
     column_index,
     find_header,
     fitted,
+    is_label_first,
     is_summary,
     read_rows,
     title_rows,
@@ -163,6 +167,16 @@ def _check_labels(entries: list[Entry], labels: dict[str, str], faults: Faults) 
             faults.add(line, "this row has no label.")
         elif label in unfit:
             faults.add(line, f"this row has no label, only {quoted(label)}.")
+
+
+def looks_like(path: Path) -> bool:
+    """Of a file whose name says nothing: whether it opens with a label and a text on each line."""
+    lines = [line for _, line in islice(numbered_lines(path), SAMPLE_LINES) if line.strip()]
+    rows = [Row(0, line.split("\t")) for line in lines]
+    if len(rows) < 2 or any(len(row.cells) < 2 for row in rows):
+        return is_label_first(lines)
+    has_header = find_header(rows[:1], TEXT_NAMES, LABEL_NAMES) is not None
+    return has_header or _headerless_label_column(rows) is not None
 
 
 def inspect(path: Path, text: str | None = None, label: str | None = None) -> dict[str, Any]:
