@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
+from benchmarks import plain_shift as plain
 from glotlab.errors import UserError
 from glotlab.studies.shift import s4
 from glotlab.studies.shift.calibration import Null
@@ -14,7 +15,6 @@ from glotlab.studies.shift.noise_aware import noise_aware
 from glotlab.studies.shift.pair import Pair
 from glotlab.studies.shift.settings import S4Settings
 from glotlab.vectors.space import Space
-from tests.shift import plain
 from tests.support.places import ROOT
 
 WORDS = [f"w{number}" for number in range(300)]

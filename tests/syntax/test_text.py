@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.plain_syntax import as_columns
 from glotlab.cells.job import Input
 from glotlab.cells.workspace import Workspace
 from glotlab.errors import UserError
@@ -16,7 +17,6 @@ from glotlab.studies.syntax.jobs import Prepare
 from glotlab.studies.syntax.settings import Reading
 from glotlab.studies.syntax.streams import Stream, Windows
 from glotlab.studies.syntax.vocabulary import Vocabulary
-from tests.syntax.plain import as_columns
 
 WIKITEXT = " \n = The Cat = \n \n The cat sat . It cost 3 @.@ 5 in the U.S. today ! \n"
 

@@ -6,12 +6,12 @@ import pandas as pd
 import pytest
 import torch
 
+from benchmarks.plain_syntax import PlainLSTM
 from glotlab.config.layers import merge, read_layer
 from glotlab.errors import UserError
 from tests.support.encoders import make_tokenizer
 from tests.support.places import ROOT
 from tests.support.workflow import Project
-from tests.syntax.plain import PlainLSTM
 
 EXAMPLE = read_layer(ROOT / "examples/syntax.yaml")
 BRIEF = merge([EXAMPLE, {"syntax": {"words": [400], "slices": 1, "training": {"epochs": 1}}}])
