@@ -7,10 +7,10 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
+from glotlab.studies.syntax.recurrence import run_layer
 from glotlab.training.dropout import Dropout
 
 WEIGHTS = "lstm.safetensors"
-State = list[tuple[Tensor, Tensor]]  # each layer's output and memory, both [1, batch, width]
 
 
 class LanguageModel(nn.Module):
@@ -37,18 +37,20 @@ class LanguageModel(nn.Module):
     def output_weight(self) -> Tensor:
         return self.embedding if self.untied is None else self.untied
 
-    def zero_state(self, batch: int) -> State:
-        zeros = self.bias.new_zeros(1, batch, self.width)
-        return [(zeros, zeros) for _ in self.layers]
+    def zero_state(self, batch: int) -> Tensor:
+        """Each layer's output and memory: [layers, 2, batch, width]."""
+        return self.bias.new_zeros(len(self.layers), 2, batch, self.width)
 
-    def forward(self, embedded: Tensor, state: State) -> tuple[Tensor, State]:
+    def forward(
+        self, embedded: Tensor, state: Tensor, dtype: torch.dtype = torch.float32
+    ) -> tuple[Tensor, Tensor]:
         """[time, batch, embedding] -> [time, batch, width], and the detached state after it."""
-        values, after = self.dropout(embedded), []
+        values, states = self.dropout(embedded), []
         for layer, before in zip(self.layers, state, strict=True):
-            values, (output, memory) = layer(values, before)
-            values = self.dropout(values.to(embedded.dtype))
-            after.append((output.detach().to(embedded.dtype), memory.detach().to(embedded.dtype)))
-        return values, after
+            values, after = run_layer(layer, values, before, dtype)
+            values = self.dropout(values)
+            states.append(after)
+        return values, torch.stack(states)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

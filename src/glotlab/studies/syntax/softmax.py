@@ -11,54 +11,44 @@ that word is all but impossible. The largest logit is then found and used.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import torch
 from torch import Tensor
 
+from glotlab.training.products import product
+
 LOG2_E = math.log2(math.e)
-WORDS_PER_BLOCK = 1088
-ROWS_PER_BLOCK = 768
+WORDS_PER_BLOCK = 2048
+ROWS_PER_BLOCK = 1024
 LARGEST_SUM = 1e25  # leaves room to multiply and divide by it in fp32
 
 
 class Softmax:
-    """An output layer, whose products run in `precision`. Sums and results are in fp32."""
+    """An output layer, whose products run in `precision`. Results are in fp32."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None, precision: str) -> None:
-        self.weight, self.bias = weight, bias  # [words, width], [words]
-        words, width = weight.shape
-        kind = torch.bfloat16 if precision == "bf16" else weight.dtype
-        self.table = weight.new_ones(words, width + 2, dtype=kind)
-        self.on_cpu = weight.device.type == "cpu"
-        self.block_size = WORDS_PER_BLOCK if self.on_cpu else words
-        self.blocks = self.table.split(self.block_size)
-        self._buffer = self.table.new_empty(0)
-        self.refresh()
-
-    @torch.no_grad()
-    def refresh(self) -> None:
-        """Call this after the weights have changed."""
-        self.table[:, :-2] = self.weight
-        self.table[:, -2] = 0 if self.bias is None else self.bias
+        self.weight = weight  # [words, width]
+        self.bias = weight.new_zeros(len(weight)) if bias is None else bias
+        self.dtype = torch.bfloat16 if precision == "bf16" else weight.dtype
+        self.block_size = WORDS_PER_BLOCK if weight.is_cpu else len(weight)
 
     def logits(self, hidden: Tensor, words: Tensor) -> Tensor:
         """The logit of one word for each row: [rows, width], [rows] -> [rows]."""
-        return self._dot(self._extended(hidden), words) / LOG2_E
+        return (hidden * self.weight[words]).sum(1) + self.bias[words]
 
+    @torch.no_grad()
     def log_normaliser(self, hidden: Tensor, words: Tensor) -> Tensor:
         """The log of the sum over the vocabulary. `words` are any that are likely to be asked."""
 
-        def sums(rows: Tensor) -> Tensor:
-            powers = ((rows @ block.T).exp2_() for block in self.blocks)
-            return torch.stack([p.sum(1, True, dtype=self.weight.dtype) for p in powers]).sum(0)
+        def sums(columns: Tensor) -> Tensor:
+            parts = [part.contiguous() for part in columns.T.split(ROWS_PER_BLOCK)]
+            total = self.weight.new_zeros(1, len(hidden))
+            for block in self._blocks():
+                total += torch.cat([product(rows, block.T).exp2_().sum(1) for rows in parts])
+            return total
 
-        parts = []
-        for some, asked in zip(*(t.split(ROWS_PER_BLOCK) for t in (hidden, words)), strict=True):
-            rows = self._extended(some)
-            total = self._shifted(sums, rows, self._dot(rows, asked))[:, -1]
-            parts.append(total.log() - rows[:, -1].to(total.dtype) / LOG2_E)
-        return torch.cat(parts)
+        return self.logits(hidden, words) + self._shifted(sums, hidden, words)[1]
 
     @torch.no_grad()
     def backward(self, hidden: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
@@ -66,59 +56,68 @@ class Softmax:
 
         The gradients of the weight and the bias overwrite their `grad`.
         """
-        assert self.bias is not None
-        count, exact = len(hidden), self.weight.dtype
-        if len(self._buffer) < count * len(self.table):
-            self._buffer = self.table.new_empty(count * len(self.table))
-        flat = self._buffer[: count * len(self.table)].split(count * self.block_size)
-        powers = [part.view(-1, count) for part in flat]  # each [block, rows]
+        powers: list[Tensor] = []  # each [block, rows]
 
-        def weighted_sums(rows: Tensor) -> Tensor:
-            columns = rows.T.contiguous()
-            total = torch.zeros_like(columns, dtype=exact)
-            for block, power in zip(self.blocks, powers, strict=True):
-                total += block.T @ torch.mm(block, columns, out=power).exp2_()
-            return total.T
+        def weighted_sums(columns: Tensor) -> Tensor:
+            powers.clear()
+            total = torch.zeros_like(columns, dtype=self.weight.dtype)
+            for block in self._blocks():
+                powers.append(product(block, columns).exp2_())
+                total += product(block.T, powers[-1])
+            return total
 
-        rows = self._extended(hidden)
-        target_logits = self._dot(rows, targets)
-        sums = self._shifted(weighted_sums, rows, target_logits)  # [rows, width + 2]
-        total = sums[:, -1:]
-        loss = (total.log().squeeze(1) - (rows[:, -1] + target_logits) / LOG2_E).mean()
-
-        inputs = torch.cat([hidden.to(exact), torch.ones_like(total)], 1) / count
-        scaled = (inputs / total).to(self.table.dtype)
+        sums, losses = self._shifted(weighted_sums, hidden, targets)  # [width + 2, rows], [rows]
+        total = sums[-1]
+        inputs = torch.cat([hidden, torch.ones_like(hidden[:, :1])], 1) / len(hidden)
+        scaled = (inputs / total[:, None]).to(self.dtype)
         weight_grad, bias_grad = _grad(self.weight), _grad(self.bias)
-        parts = zip(
-            weight_grad.split(self.block_size), bias_grad.split(self.block_size), strict=True
-        )
-        for power, (of_weight, of_bias) in zip(powers, parts, strict=True):
-            product = power @ scaled  # [block, width + 1]
-            of_weight.copy_(product[:, :-1])
-            of_bias.copy_(product[:, -1])
+        parts = (grad.split(self.block_size) for grad in (weight_grad, bias_grad))
+        for power, of_weight, of_bias in zip(powers, *parts, strict=True):
+            both = product(power, scaled)  # [block, width + 1]
+            of_weight.copy_(both[:, :-1])
+            of_bias.copy_(both[:, -1])
         weight_grad.index_add_(0, targets, -inputs[:, :-1])
         bias_grad.index_add_(0, targets, -inputs[:, -1])
-        return loss, (sums[:, :-2] / total - self.table[targets, :-2]) / count
+        expected = (sums[:-2] / total).T.contiguous()  # the mean weight, by probability
+        return losses.mean(), (expected - self.weight[targets]) / len(hidden)
 
-    def _extended(self, hidden: Tensor) -> Tensor:
-        """Rows whose products with the table are logits in bits. Their shift is still 0."""
-        rows = self.table.new_zeros(len(hidden), self.table.shape[1])
-        rows[:, :-2] = hidden.to(self.weight.dtype) * LOG2_E
-        rows[:, -2] = LOG2_E
-        return rows
+    def _blocks(self) -> Iterator[Tensor]:
+        """Each is cast just before it is used."""
+        starts = range(0, len(self.weight), self.block_size)
+        return (self._extended(slice(start, start + self.block_size)) for start in starts)
 
-    def _dot(self, rows: Tensor, words: Tensor) -> Tensor:
-        return (rows.to(self.weight.dtype) * self.table[words]).sum(1)
+    def _extended(self, words: Tensor | slice) -> Tensor:
+        """[words, width + 2]"""
+        weight = self.weight[words]
+        block = weight.new_empty(len(weight), weight.shape[1] + 2, dtype=self.dtype)
+        block[:, :-2], block[:, -2] = weight, self.bias[words] * LOG2_E
+        block[:, -1].fill_(1)
+        return block
 
-    def _shifted(self, sums: Callable[[Tensor], Tensor], rows: Tensor, guess: Tensor) -> Tensor:
-        """Give the rows a shift under which the last column of their `sums` is finite."""
-        if self.on_cpu:  # a GPU would have to stop for the check
-            rows[:, -1] = -guess
-            if (result := sums(rows))[:, -1].max() < LARGEST_SUM:
-                return result
-            rows[:, -1] = 0
-        rows[:, -1] = -torch.stack([(rows @ block.T).amax(1) for block in self.blocks]).amax(0)
-        return sums(rows)
+    def _shifted(
+        self, sums: Callable[[Tensor], Tensor], hidden: Tensor, words: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """`sums` under a shift that keeps their last row finite, and each word's cross-entropy.
+
+        `sums` gets columns [width + 2, rows] whose products with a block are logits in bits.
+        """
+        exact = self.weight.dtype
+        columns = hidden.new_zeros(hidden.shape[1] + 2, len(hidden), dtype=self.dtype)
+        columns[:-2] = hidden.to(exact).T * LOG2_E
+        columns[-2].fill_(1)
+        # Rounded like the other words' logits, so that the error that they all share cancels.
+        asked = (self._extended(words).to(exact) * columns.T).sum(1)
+
+        def under(shift: Tensor) -> tuple[Tensor, Tensor]:
+            columns[-1] = -shift
+            found = sums(columns)
+            return found, found[-1].log() - (asked + columns[-1]) / LOG2_E
+
+        # A GPU would have to stop for the check.
+        if hidden.is_cpu and (result := under(asked))[0][-1].max() < LARGEST_SUM:
+            return result
+        columns[-1].zero_()
+        return under(torch.stack([(block @ columns).amax(0) for block in self._blocks()]).amax(0))
 
 
 def _grad(parameter: Tensor) -> Tensor:

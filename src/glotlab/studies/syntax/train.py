@@ -15,6 +15,7 @@ from glotlab.studies.syntax.softmax import Softmax
 from glotlab.studies.syntax.streams import Stream, Windows
 from glotlab.studies.syntax.vocabulary import Vocabulary
 from glotlab.training.curve_table import CURVE
+from glotlab.training.graphs import Replayed
 from glotlab.training.hardware import Hardware, choose_hardware
 from glotlab.training.learner import Learner
 from glotlab.training.loop import train
@@ -78,45 +79,50 @@ class NextWord(Learner):
         self.steps_per_epoch = len(data)
         self.softmax = Softmax(model.embedding, model.bias, hardware.precision)
         self.rate = settings.learning_rate
-        self.state = model.zero_state(settings.batch_size)
+        # These two change only in place, where a CUDA graph finds them.
+        self.state, self._rate = model.zero_state(settings.batch_size), model.bias.new_zeros(())
+        graphed = settings.cuda_graphs and hardware.device.type == "cuda"
+        self._update = Replayed(self.update) if graphed else self.update
 
     def step(self, epoch: int, index: int) -> dict[str, Tensor]:
         if index == 0:
-            self.state = self.model.zero_state(self.settings.batch_size)
-        loss = self.backward(self._window(self.data, index))
+            self.state.zero_()
+        self._rate.fill_(self.rate)
+        return {"loss": self._update(self._window(self.data, index))}
+
+    def update(self, ids: Tensor) -> Tensor:
+        """Learn from one window of [time + 1, batch] ids. Returns its loss."""
+        loss = self.backward(ids)
         with torch.no_grad():
             parameters = list(self.model.parameters())
             gradients = [p.grad for p in parameters if p.grad is not None]
             norm = torch.stack([g.flatten() @ g.flatten() for g in gradients]).sum().sqrt()
             # Clipping is folded into the update, which saves a pass over all the gradients.
-            size = -self.rate * (self.settings.clip_norm / (norm + 1e-6)).clamp(max=1)
+            size = -self._rate * (self.settings.clip_norm / (norm + 1e-6)).clamp(max=1)
             for parameter, gradient in zip(parameters, gradients, strict=True):
                 parameter.addcmul_(gradient, size)
-        return {"loss": loss}
+        return loss
 
     def backward(self, ids: Tensor) -> Tensor:
-        """Set the gradients for one window of [time + 1, batch] ids. Returns its loss."""
+        """Set the gradients for one window, and move the state on. Returns the loss."""
         model = self.model
         model.layers.zero_grad()
         # Looked up outside autograd, which would build a second table of gradients.
         embedded = model.embedding.detach()[ids[:-1]].requires_grad_()
-        with self.hardware.autocast():
-            hidden, self.state = model(embedded, self.state)
-        self.softmax.refresh()
+        hidden, after = model(embedded, self.state, self.softmax.dtype)
         loss, gradient = self.softmax.backward(hidden.flatten(0, 1), ids[1:].flatten())
-        hidden.backward(gradient.reshape_as(hidden).contiguous())
+        hidden.backward(gradient.view_as(hidden))
         assert model.embedding.grad is not None
         assert embedded.grad is not None
         model.embedding.grad.index_add_(0, ids[:-1].flatten(), embedded.grad.flatten(0, 1))
+        self.state.copy_(after)
         return loss
 
     def validate(self) -> dict[str, float]:
-        self.softmax.refresh()
         state, sums = self.model.zero_state(self.settings.batch_size), []
         for index in range(len(self.dev)):
             ids = self._window(self.dev, index)
-            with self.hardware.autocast():
-                hidden, state = self.model(self.model.embedding[ids[:-1]], state)
+            hidden, state = self.model(self.model.embedding[ids[:-1]], state, self.softmax.dtype)
             asked = hidden.flatten(0, 1), ids[1:].flatten()
             sums.append((self.softmax.log_normaliser(*asked) - self.softmax.logits(*asked)).sum())
         loss = math.fsum(torch.stack(sums).tolist()) / self.dev.targets
@@ -136,9 +142,8 @@ class NextWord(Learner):
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         super().load_state_dict(state)
-        device = self.hardware.device
         self.rate = state["rate"]
-        self.state = [(output.to(device), memory.to(device)) for output, memory in state["state"]]
+        self.state.copy_(state["state"])
 
     def _window(self, windows: Windows, index: int) -> Tensor:
         return torch.from_numpy(windows.at(index)).to(self.hardware.device, non_blocking=True)
