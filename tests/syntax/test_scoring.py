@@ -10,6 +10,7 @@ import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers
 from typer.testing import CliRunner
 
+from benchmarks.plain_syntax import PlainLSTM, log_probability
 from glotlab.cli import app
 from glotlab.errors import UserError
 from glotlab.studies.syntax.causal import LSTMScorer
@@ -20,7 +21,6 @@ from glotlab.studies.syntax.pretrained import MaskedScorer, TransformerScorer
 from glotlab.studies.syntax.rules import BOTH_SIDES, ONE_PIECE, PREFIX_ONLY, TARGET_WORD
 from glotlab.studies.syntax.vocabulary import Vocabulary
 from glotlab.training.hardware import choose_hardware
-from tests.syntax.plain import PlainLSTM, log_probability
 
 PLAIN_WORDS = ["the", "dog", "dogs", "near", "is", "are", "old", "swim"]
 WORDS = ["<unk>", "<eos>", "[CLS]", "[SEP]", "[MASK]", ".", "##s", "##ing", *PLAIN_WORDS]
@@ -149,6 +149,21 @@ def test_bf16_gives_the_verdicts_of_fp32_even_on_close_calls(lstm):
     assert 0 < abs(rounded - exact).max() < 0.1
 
 
+def test_a_model_that_rounds_more_gets_more_of_its_margins_settled(lstm):
+    pairs, answer = random_pairs(300), lstm.answer
+    exact = lstm.score(pairs).margin
+
+    def coarse(questions, precision):
+        errors = np.random.default_rng(0).uniform(-0.5, 0.5, len(questions))
+        with FP32.autocast():
+            return answer(questions, "fp32") + errors * (precision == "bf16")
+
+    lstm.answer, lstm.hardware = coarse, BF16
+    found = lstm.score(pairs).margin
+    assert (np.sign(found) == np.sign(exact)).all()
+    assert abs(found - exact).max() > 0.4  # the clear margins were left as they were
+
+
 @pytest.mark.parametrize(
     ("kind", "changes", "reads_trees", "head_apart"),
     [
@@ -196,8 +211,11 @@ def test_a_masked_model_compares_two_logits_at_the_mask(bert, rule, pair, shown,
     ids = ids_of(f"[CLS] {shown} [SEP]")
     logits = bert[0](torch.tensor([ids])).logits[0, ids.index(WORDS.index("[MASK]"))]
     good, bad = logits[ids_of(forms)].tolist()
-    found = MaskedScorer(*bert, FP32).score([*PAIRS, pair], rule)
-    assert found.margin[-1] == pytest.approx(good - bad, abs=1e-4)
+    scorer = MaskedScorer(*bert, FP32)
+    assert scorer.network.last_exit is not None
+    for last_exit in (scorer.network.last_exit, None):  # with and without that shortcut
+        scorer.network.last_exit = last_exit
+        assert scorer.score([*PAIRS, pair], rule).margin[-1] == pytest.approx(good - bad, abs=1e-4)
 
 
 def test_a_masked_model_skips_what_it_cannot_ask_and_reads_an_input_once(bert):
@@ -297,3 +315,10 @@ def test_the_command_refuses_a_missing_model_and_one_without_an_output_layer(tin
         score_command(tmp_path, tmp_path / "absent")
     with pytest.raises(UserError, match="cannot predict words"):
         score_command(tmp_path, tiny_bert)
+
+
+def test_the_command_refuses_a_masked_model_without_a_mask(bert, tmp_path):
+    for part in (bert[0], causal("gpt2")[1]):
+        part.save_pretrained(tmp_path / "bert")
+    with pytest.raises(UserError, match="has no mask token"):
+        score_command(tmp_path, tmp_path / "bert")

@@ -1,11 +1,7 @@
-"""Scoring with any causal or masked Hugging Face model.
-
-Two shortcuts are taken where a trial shows that the model allows them: its output layer is run
-only for what is asked, and a causal model reads a whole tree of prefixes in one row.
-"""
+"""Scoring with any causal or masked Hugging Face model."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,20 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 import transformers
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from glotlab.encoders.export_tokenizer import RESERVED_POSITIONS
 from glotlab.errors import UserError
 from glotlab.studies.syntax.causal import CausalScorer, OutputLayer
 from glotlab.studies.syntax.contrast import contrast
+from glotlab.studies.syntax.network import Network, gives
 from glotlab.studies.syntax.prefix_tree import Ids, PrefixTree
 from glotlab.studies.syntax.rules import MASKED_RULES, ONE_PIECE, PREFIX_ONLY
 from glotlab.studies.syntax.scoring import Pairs, Scorer
-from glotlab.studies.syntax.softmax import Softmax
 from glotlab.training.hardware import Hardware
 
-TOKENS_PER_BATCH = {"cpu": 1024, "cuda": 16384, "mps": 4096}
+TOKENS_PER_BATCH = {"cpu": 2048, "cuda": 16384, "mps": 4096}
 
 
 def load_pretrained(
@@ -48,75 +43,20 @@ def load_pretrained(
     except (OSError, ValueError) as error:
         raise UserError(f"Cannot load the model '{name}': {str(error).splitlines()[0]}") from None
     if missing := sorted(report["missing_keys"]):
-        raise UserError(f"'{name}' cannot predict words: it was saved without {missing[0]}.")
+        raise UserError(
+            f"'{name}' cannot predict words: it was saved without {missing[0]}, so its scores "
+            "would be random. Choose a model with a language-model head, such as gpt or mbert."
+        )
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise UserError(f"The model '{name}' comes without its tokeniser's files.")
+    if masked and tokenizer.mask_token_id is None:
+        raise UserError(f"'{name}' is a masked model, but its tokeniser has no mask token.")
     return (MaskedScorer if masked else TransformerScorer)(model, tokenizer, hardware)
 
 
-class Logits:
-    """Stands in for an output layer that cannot be run apart from its model."""
-
-    def logits(self, hidden: Tensor, words: Tensor) -> Tensor:
-        return hidden.gather(1, words[:, None])[:, 0].float()
-
-    def log_normaliser(self, hidden: Tensor, words: Tensor) -> Tensor:
-        return hidden.float().logsumexp(1)
-
-
-class Network:
-    """A model and its tokeniser. Calling it gives the input of its `output_layer`."""
-
-    def __init__(self, model: Any, tokenizer: Any, hardware: Hardware) -> None:
-        self.model, self.tokenizer = model.to(hardware.device).eval(), tokenizer
-        self.device = hardware.device
-        positions = getattr(model.config, "max_position_embeddings", None) or np.inf
-        self.longest = min(tokenizer.model_max_length, positions - RESERVED_POSITIONS)
-        _fuse_gelu(model)
-        self.head: nn.Linear | None = None
-        ids = torch.arange(5, 9, device=self.device)[None]
-        with torch.no_grad():
-            expected = self(ids)
-        self.head = head = model.get_output_embeddings()
-        if not (isinstance(head, nn.Linear) and _gives(lambda: head(self(ids)), expected)):
-            self.head = None  # the model does more to its logits, such as capping them
-
-    def __call__(self, ids: Tensor, **inputs: Any) -> Tensor:
-        """[rows, length] -> [rows, length, width]"""
-        if self.head is None:
-            return self.model(input_ids=ids, **inputs).logits
-        vars(self.head)["forward"] = nn.Identity().forward
-        try:
-            return self.model(input_ids=ids, **inputs).logits
-        finally:
-            del vars(self.head)["forward"]
-
-    def output_layer(self, precision: str) -> OutputLayer:
-        return Softmax(self.head.weight, self.head.bias, precision) if self.head else Logits()
-
-    def encode(self, texts: Sequence[str], *, framed: bool) -> list[list[int]]:
-        """A special token's name in a sentence is ordinary text."""
-        options = {"add_special_tokens": framed, "split_special_tokens": True}
-        return self.tokenizer(list(texts), **options)["input_ids"] if texts else []
-
-
-@torch.no_grad()
-def _gives(shortcut: Callable[[], Tensor], expected: Tensor) -> bool:
-    try:
-        return torch.allclose(shortcut(), expected, rtol=1e-3, atol=1e-3)
-    except (RuntimeError, TypeError, ValueError, IndexError):  # models refuse inputs in many ways
-        return False
-
-
-def _fuse_gelu(model: nn.Module) -> None:
-    """The GPTs spell this function out in eight operations."""
-    for parent in list(model.modules()):
-        for name, child in parent.named_children():
-            if isinstance(child, transformers.activations.NewGELUActivation):
-                setattr(parent, name, nn.GELU("tanh"))
-
-
 class TransformerScorer(CausalScorer):
+    """Reads a whole tree of prefixes in one row, if a trial shows that the model allows it."""
+
     room = 96  # attention grows with its square
 
     def __init__(self, model: Any, tokenizer: Any, hardware: Hardware) -> None:
@@ -132,8 +72,7 @@ class TransformerScorer(CausalScorer):
 
         trial = PrefixTree()
         trial.add(0, (5, 6, 7, 8, 9), (5, 9, 8, 7, 6))
-        with torch.no_grad():
-            self.reads_trees = _gives(lambda: self._read_trees([trial]), self._read_paths(trial))
+        self.reads_trees = gives(lambda: self._read_trees([trial]), self._read_paths(trial))
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         return self.network.encode(texts, framed=False)
@@ -188,8 +127,7 @@ class TransformerScorer(CausalScorer):
 
 
 class Blank(NamedTuple):
-    ids: Ids  # with a mask at `position`
-    position: int
+    ids: Ids  # with one mask
     good: int
     bad: int
 
@@ -229,7 +167,7 @@ class MaskedScorer(Scorer[Blank]):
         at, *others = [at for at, piece in enumerate(good) if piece != bad[at]] or [-1]
         if at < 0 or others or self.unknown in (good[at], bad[at]):
             return None, unknown
-        return Blank((*good[:at], self.mask, *good[at + 1 :]), at, good[at], bad[at]), unknown
+        return Blank((*good[:at], self.mask, *good[at + 1 :]), good[at], bad[at]), unknown
 
     def answer(self, questions: list[Blank], precision: str) -> np.ndarray:
         device = self.hardware.device
@@ -244,11 +182,11 @@ class MaskedScorer(Scorer[Blank]):
         for length, inputs in by_length.items():
             size = max(TOKENS_PER_BATCH[device.type] // length, 1)
             for batch in (inputs[start : start + size] for start in range(0, len(inputs), size)):
-                hidden = self.network(torch.tensor(batch, device=device))
+                shown = torch.tensor(batch, device=device)
+                hidden = self.network.at(shown, (shown == self.mask).int().argmax(1))
                 asked = [(row, index) for row, ids in enumerate(batch) for index in askers[ids]]
                 details = [(row, *questions[index][1:]) for row, index in asked]
-                row, position, good, bad = torch.tensor(details, device=device).T
-                at_mask = hidden[row, position]
-                found = output.logits(at_mask, good) - output.logits(at_mask, bad)
+                row, good, bad = torch.tensor(details, device=device).T
+                found = output.logits(hidden[row], good) - output.logits(hidden[row], bad)
                 margins[[index for _, index in asked]] = found.cpu().numpy()
         return margins

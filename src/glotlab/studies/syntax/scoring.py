@@ -16,7 +16,8 @@ from glotlab.training.hardware import Hardware
 
 Question = TypeVar("Question", bound=Hashable)
 Pairs = Sequence[tuple[str, str]]
-CLOSE_CALL = 0.1  # nats. A smaller margin might owe its sign to bf16, and is worked out in fp32.
+CLOSE_CALL = 0.1  # nats
+FEWEST_CLOSE_CALLS = 4
 
 
 class Margins(NamedTuple):
@@ -61,15 +62,27 @@ class Scorer(ABC, Generic[Question]):
         distinct = [question for question in dict.fromkeys(q for q, _ in asked) if question]
         with self.hardware.autocast():
             answers = self.answer(distinct, self.hardware.precision)
-        close = np.flatnonzero(abs(answers) < CLOSE_CALL)
-        if self.hardware.precision != "fp32" and len(close):
-            answers[close] = self.answer([distinct[index] for index in close], "fp32")
+        if self.hardware.precision != "fp32":
+            self._settle_close_calls(distinct, answers)
         if not np.isfinite(answers).all():
             raise UserError("The model gives scores that are not finite. Try precision=fp32.")
         found: dict[Question | None, float] = dict(zip(distinct, answers.tolist(), strict=True))
         margins = np.array([found.get(question, np.nan) for question, _ in asked])
         margins[np.array([good == bad for good, bad in pairs], bool)] = 0
         return Margins(margins, np.array([unknown for _, unknown in asked], np.int64))
+
+    def _settle_close_calls(self, questions: list[Question], margins: np.ndarray) -> None:
+        """Work out again in fp32 each margin that might owe its sign to rounding.
+
+        Models differ in how much they round, so the limit grows to twice the largest error seen.
+        """
+        closest = np.argsort(abs(margins), kind="stable")
+        sizes, done = abs(margins[closest]), 0
+        due = max(int((sizes < CLOSE_CALL).sum()), FEWEST_CLOSE_CALLS)
+        while len(close := closest[done:due]):
+            exact = self.answer([questions[index] for index in close], "fp32")
+            done, due = due, int((sizes < 2 * abs(exact - margins[close]).max()).sum())
+            margins[close] = exact
 
 
 def write_margins(
