@@ -10,6 +10,7 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cdist
 
 from glotlab.errors import UserError
+from glotlab.vectors import word2vec
 from glotlab.vectors.jobs import Word2VecSettings
 from glotlab.vectors.procrustes import Realigner, procrustes
 from glotlab.vectors.sentences import read_counts, read_sentences, write_sentences
@@ -88,6 +89,25 @@ def test_the_end_of_a_long_line_is_trained(tmp_path, copies, subsampling):
         assert (
             trained.vectors[trained.rows[word]] != untrained.vectors[untrained.rows[word]]
         ).any()
+
+
+def test_several_workers_train_every_part_down_to_the_last_rate(tmp_path, monkeypatch):
+    """Lines grow shorter in bytes, so that parts of equal bytes would leave out the end."""
+    monkeypatch.setattr(word2vec, "FEWEST_WORDS_PER_WORKER", 1000)
+    fillers = [["é" * 20] * 498] * 100 + [["e"] * 498] * 1100
+    lines = [[f"own{at}", f"next{at}", *filler] for at, filler in enumerate(fillers)]
+    write_sentences(tmp_path, lines)
+    settings = TINY.model_copy(update={"epochs": 1, "subsampling": 1e-5})
+    with mock.patch.object(Word2Vec, "train"):
+        untrained = train(tmp_path, settings, seed=1).vectors
+
+    space = train(tmp_path, settings, 1, workers=3)
+
+    rows = [space.rows[line[0]] for line in lines]
+    moves = np.linalg.norm(space.vectors - untrained, axis=1)[rows]
+    by_stretch = np.median(moves.reshape(3, 10, 40), axis=2)  # [workers, tenths of a part]
+    assert by_stretch.all()
+    assert by_stretch[-1, -1] < 0.3 * by_stretch[-1].max()
 
 
 def test_too_little_text_is_refused(tmp_path):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from gensim.models import Word2Vec as Model
+from gensim.models import Word2Vec as GensimModel
 from gensim.models.word2vec import LineSentence
 
 from glotlab.errors import UserError
@@ -22,7 +22,21 @@ if TYPE_CHECKING:
 # gensim's own file reader overfills each batch by up to one sentence, and loses that overflow
 # unless subsampling and min_count leave room for it. Above this share, Python feeds the workers.
 MOST_KEPT = 0.85
+# A worker that reads the file runs on past its part by up to a batch of 10,000 words.
+FEWEST_WORDS_PER_WORKER = 250_000
 log = logging.getLogger(__name__)
+
+
+class Model(GensimModel):
+    """gensim's workers read equal numbers of words, but start equal numbers of bytes apart.
+
+    Wherever words are shorter than on average, some would never be trained.
+    """
+
+    starts: list[int]  # of each worker's part of the file
+
+    def _do_train_epoch(self, file: str, worker: int, _: float, *rest: Any, **options: Any) -> Any:
+        return super()._do_train_epoch(file, worker, self.starts[worker], *rest, **options)
 
 
 def run(job: Word2Vec, workspace: Workspace) -> None:
@@ -54,11 +68,15 @@ def train(
             f"{sentences}: of its {total:,} words, {len(frequent)} occur {settings.min_count} "
             "times or more. word2vec needs more text, or a lower min_count."
         )
+    workers = max(min(workers, total // FEWEST_WORDS_PER_WORKER), 1)
     model = _untrained(frequent, settings, seed, workers)
+    model.starts = _equal_parts(sentences / SENTENCES, total, workers)
     source: dict[str, object] = {"corpus_file": str(sentences / SENTENCES)}
     if most_words is None and _words_kept(model) > MOST_KEPT * total:
         source = {"corpus_iterable": LineSentence(str(sentences / SENTENCES))}
     rates = np.linspace(model.alpha, model.min_alpha, settings.epochs + 1)
+    # A worker that reads the file lowers the rate by its own share of the words alone.
+    fall = (rates[0] - rates[1]) * (workers if "corpus_file" in source else 1)
     checkpoint = checkpoints / "checkpoint.npz" if checkpoints else None
     for epoch in range(_restore(model, checkpoint), settings.epochs):
         model.random = np.random.RandomState([seed, epoch])  # so a resumed run draws the same
@@ -67,7 +85,7 @@ def train(
             total_words=min(total, most_words or total),
             epochs=1,
             start_alpha=rates[epoch],
-            end_alpha=rates[epoch + 1],
+            end_alpha=rates[epoch] - fall,
         )
         log.info("epoch %d/%d", epoch + 1, settings.epochs)
         if checkpoint and epoch + 1 < settings.epochs:
@@ -94,6 +112,17 @@ def _untrained(
     )
     model.build_vocab_from_freq(dict(counts))
     return model
+
+
+def _equal_parts(file: Path, words: int, parts: int) -> list[int]:
+    """The offsets of the lines that cut the file into parts of as many words each."""
+    starts, seen = [0], 0
+    with file.open("rb") as lines:
+        while len(starts) < parts:
+            seen += lines.readline().count(b" ") + 1
+            if seen * parts >= len(starts) * words:
+                starts.append(lines.tell())
+    return starts
 
 
 def _words_kept(model: Model) -> float:
