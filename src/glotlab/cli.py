@@ -151,6 +151,8 @@ def _print(summary: dict[str, Any], as_json: bool) -> None:
         print(json.dumps(summary, ensure_ascii=False))
         return
     for name, value in summary.items():
+        if value == {}:
+            continue
         if isinstance(value, dict):
             value = ", ".join(f"{key} {count}" for key, count in value.items())
         print(f"{name}: {value}")

@@ -120,12 +120,26 @@ def test_one_run_names_every_problem_and_trains_nothing(project, typology):
     assert not Path("results/store/pretrain").exists()
 
 
-def test_good_data_gets_a_saved_summary(project):
-    done = project.snakemake("check", settings=shift(words("a.txt"), "a.txt"))
+def test_good_data_gets_a_saved_summary_and_is_trained_on_once(project):
+    settings = shift(words("a.txt"), "a.txt", calibrate=False)
+    done = project.snakemake("check", settings=settings)
     saved = Path("results/mine/check.txt").read_text()
     assert "words 600, distinct words 30" in saved
     assert saved in done.stdout
     assert not Path("results/store/word2vec").exists()
+
+    # The training reads nothing again. Its gate then leaves its inputs, which must not rerun it.
+    record = next(
+        r
+        for r, cell in project.plan(settings).planner("shift").cells.items()
+        if cell.rule == "word2vec"
+    )
+    arguments = (record, "--rerun-triggers", "mtime", "params", "input")
+    ran = re.findall(
+        r"^localrule (\w+):", project.snakemake(*arguments, settings=settings).stderr, re.MULTILINE
+    )
+    assert ran == ["checked", "word2vec"]
+    assert project.pending(*arguments, settings=settings) == {}
 
 
 def test_a_training_waits_even_for_data_that_it_does_not_read(project):

@@ -3,7 +3,7 @@
 from glotlab.check import target as check_target
 from glotlab.check.gates import Gates
 
-gates = Gates(plan)
+gates = Gates(plan, workflow)
 
 
 rule check:

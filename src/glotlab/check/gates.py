@@ -6,6 +6,7 @@ to be made lists its study's gate, an empty file that stands for all of that stu
 """
 
 from pathlib import Path
+from typing import Any
 
 from glotlab.cells.job import digest
 from glotlab.cells.planner import Cell, Planner
@@ -27,8 +28,8 @@ def data_cells(planner: Planner) -> dict[Path, Cell]:
 
 
 class Gates:
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+    def __init__(self, plan: Plan, workflow: Any = None) -> None:
+        self.plan, self.workflow = plan, workflow  # Snakemake's own object
         self._gates: dict[str, Path] = {}  # by study
 
     def records(self, *studies: str) -> list[Path]:
@@ -37,6 +38,7 @@ class Gates:
 
     def before(self, cell: Cell) -> list[Path]:
         """The gate that this cell must wait for, if any. A job that reads no data has none."""
+        self._allow_inputs_to_change()
         if cell.job.stage != "compute" or cell.record.exists() or not cell.job.inputs():
             return []
         planners = self.plan.planners
@@ -45,3 +47,12 @@ class Gates:
             self.plan.wanted([study])  # refuses a study with missing files
             self._gates[study] = STORE / "checked" / f"{study}-{digest(self.records(study))}"
         return [self._gates[study]]
+
+    def _allow_inputs_to_change(self) -> None:
+        """Without our profile, as in a module, losing its gate would rerun each finished cell.
+
+        Snakemake has these settings only once the rules have been read.
+        """
+        if self.workflow:
+            settings = self.workflow.dag_settings
+            settings.rerun_triggers = {t for t in settings.rerun_triggers if t.name != "INPUT"}

@@ -17,6 +17,8 @@ def problems(plan: Plan) -> str:
         problem for study in plan.settings.studies for problem in plan.planners[study].problems
     )
     joined = "\n".join(dict.fromkeys(found))
+    if plan.settings.results_from == "tables":
+        joined = "With results_from=tables no data is read, so there is none to check."
     return joined and PREFIX + joined
 
 
