@@ -4,10 +4,12 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import yaml
 
 from glotlab.cells.workspace import read_facts
 from glotlab.errors import UserError
 from tests.support.checking import run_data_cells
+from tests.support.places import ROOT
 
 REVIEWS = "label,text\n" + "".join(f"{n % 2},review {n}\n" for n in range(40))
 
@@ -85,3 +87,13 @@ def test_all_missing_files_are_named_with_a_near_one(project):
         "train.csv: no such file. Did you mean train.csv.gz?",
         f"gone/test.csv: no such file. Paths are relative to {project.folder}.",
     ]
+
+
+def test_the_manuals_overlay_makes_its_language_a_source(project):
+    manual = (ROOT / "docs/data.md").read_text()
+    Path("data").mkdir()
+    for name in ("fo-train.conllu", "fo-test.conllu", "reviews.xlsx"):
+        Path("data", name).write_text(name)
+    plan = project.plan(yaml.safe_load(manual.partition("```yaml")[2].partition("```")[0]))
+    splits = plan.planner("typology").splits
+    assert set(splits["faroese"]) == set(splits["reviews"]) == {"train", "dev", "test"}

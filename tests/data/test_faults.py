@@ -49,7 +49,7 @@ def test_the_faults_on_lines_two_and_four(tmp_path, name, read, lines):
 
 
 def test_a_fault_that_ends_the_reading_keeps_those_before_it(tmp_path):
-    (tmp_path / "a.bio").write_bytes(b"a\tO\nb\n" + b"c\tO\n" * 300 + b"caf\xe9\tO\n")
+    (tmp_path / "a.bio").write_bytes(b"a\tO\nb\n" + b"c\tO\n\n" * 150 + b"caf\xe9\tO\n")
     assert places(inspect, tmp_path / "a.bio") == ["a.bio:2", "a.bio:303"]
 
 

@@ -1,9 +1,9 @@
-"""The layout of a file with one word and its entity tag to a row: separator, header and columns."""
+"""The layout of a file with one word and its entity tag to a row: columns, header, sentences."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -108,7 +108,7 @@ def _has_tag(cells: list[str]) -> bool:
     return any(map(TAG.fullmatch, cells))
 
 
-def remark(cells: list[str], width: int) -> str | None:
+def _remark(cells: list[str], width: int) -> str | None:
     """The kind of a row that is no word. `#` alone may well be one."""
     if cells[0].startswith(DOCUMENT_START):
         return "document starts"
@@ -122,7 +122,7 @@ def find_layout(path: Path, sample: list[Cells], word: str | None, tag: str | No
     filled = [Row(line, cells) for line, cells in sample if cells]
     rows = [row for row in filled if len(row.cells) > 1 and _has_tag(row.cells)]
     width = Counter(len(row.cells) for row in rows).most_common(1)[0][0] if rows else 1
-    rows = [row for row in rows if not remark(row.cells, width)]
+    rows = [row for row in rows if not _remark(row.cells, width)]
     top = [row for row in filled if not rows or row.line < rows[0].line]
     word_names, tag_names = (
         [own] if own and not own.isdecimal() else usual
@@ -148,6 +148,28 @@ def find_layout(path: Path, sample: list[Cells], word: str | None, tag: str | No
     word_at = column_index(path, rows[0], [word]) if word else _word_column(rows, tag_at)
     title = _title(top, rows[0].line, width)
     return Layout(title[-1].line + 1 if title else 1, len(title), width, word_at, tag_at, None)
+
+
+def sentence_rows(
+    rows: Iterable[Cells], layout: Layout, dropped: Counter[str]
+) -> Iterator[list[Cells]]:
+    """The rows of each sentence, which ends at a blank row or at another sentence's name."""
+    sentence: list[Cells] = []
+    name, name_at = "", layout.sentence_at
+    for row in rows:
+        cells = row[1]
+        if cells and cells[0][:1] in "#-" and (kind := _remark(cells, layout.width)):
+            dropped[kind] += 1
+            continue
+        named = cells[name_at] if name_at is not None and len(cells) > name_at else ""
+        if sentence and (not cells or named not in ("", name)):
+            yield sentence
+            sentence = []
+        name = named or name
+        if cells:
+            sentence.append(row)
+    if sentence:
+        yield sentence
 
 
 def _share(rows: list[Row], column: int, fits: Callable[[str], object]) -> float:
@@ -182,7 +204,7 @@ def _word_column(rows: list[Row], tag_at: int) -> int:
 
 def _title(top: list[Row], first_line: int, width: int) -> list[Row]:
     """Rows above the first word that stand apart from it, and are no word with a faulty tag."""
-    above = [row for row in top if not remark(row.cells, width)]
+    above = [row for row in top if not _remark(row.cells, width)]
     if not above or len(above) > TITLE_ROWS or above[-1].line + 1 == first_line:
         return []
     ends = (row.cells[-1] for row in above if len(row.cells) == width)

@@ -19,7 +19,7 @@ from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
 from glotlab.data.labels import usual_spellings
 from glotlab.data.rows import SAMPLE_LINES
-from glotlab.data.word_columns import FEWEST_TO_TELL, TAG, find_layout, remark, split_rows
+from glotlab.data.word_columns import FEWEST_TO_TELL, TAG, find_layout, sentence_rows, split_rows
 from glotlab.errors import UserError
 
 LANGUAGE_PREFIX = re.compile(r"[a-z]{2,}(-[a-z]+)*:")  # WikiANN writes `qu:Lima`
@@ -66,45 +66,29 @@ def _columns(
 ) -> Iterator[Sentence]:
     separator, rest = split_rows(path)
     sample = list(islice(rest, SAMPLE_LINES))
-    first_line, titles, width, word_at, tag_at, sentence_at = find_layout(
-        path, sample, word_column, tag_column
-    )
-    dropped["title rows"] += titles
+    layout = find_layout(path, sample, word_column, tag_column)
+    dropped["title rows"] += layout.title_rows
+    word_at, tag_at, width = layout.word_at, layout.tag_at, layout.width
     fewest = 1 + (max(word_at, tag_at, 1) if tagged else word_at)
     # A word that holds the separator would lose its end, unless that is a tab, which none holds.
     may_be_wider = separator == "\t" or word_column is not None or not tagged
-    words: list[str] = []
-    tags: list[str] = []
-    sentence, known = None, set()  # known tags spare most rows the pattern
-    for number, cells in chain(sample[first_line - 1 :], rest):
-        kind = remark(cells, width) if cells and cells[0][:1] in "#-" else None
-        if kind:
-            dropped[kind] += 1
-            continue
-        now = cells[sentence_at] if sentence_at is not None and len(cells) > sentence_at else None
-        if not cells or (now and now != sentence):
-            yield words, tags
-            words, tags, sentence = [], [], now
-            if not cells:
-                continue
-        tag = cells[tag_at] if tagged and len(cells) >= fewest else ""
-        if tagged and tag not in known and TAG.fullmatch(tag):
-            known.add(tag)
-        if len(cells) < fewest or not cells[word_at] or (tagged and tag not in known):
-            found = quoted(separator.join(cells))
-            faults.add(number, f"expected a word and a tag such as O or B-LOC, found {found}.")
-        elif "\r" in cells[word_at]:
-            faults.add(number, "lines end in a bare CR. Save the file with LF or CRLF.")
-        elif len(cells) > width and not may_be_wider:
-            faults.add(
-                number,
-                f"expected {width} columns, found {len(cells)}. If a word holds the separator, "
-                "put tabs between the columns. If not, set 'columns: {text: 1}'.",
-            )
-        else:
-            words.append(cells[word_at])
-            tags.append(tag)
-    yield words, tags
+    is_tag = cache(TAG.fullmatch)
+    for rows in sentence_rows(chain(sample[layout.first_line - 1 :], rest), layout, dropped):
+        for number, cells in rows:
+            if len(cells) < fewest or not cells[word_at] or (tagged and not is_tag(cells[tag_at])):
+                found = quoted(separator.join(cells))
+                faults.add(number, f"expected a word and a tag such as O or B-LOC, found {found}.")
+            elif "\r" in cells[word_at]:
+                faults.add(number, "lines end in a bare CR. Save the file with LF or CRLF.")
+            elif len(cells) > width and not may_be_wider:
+                faults.add(
+                    number,
+                    f"expected {width} columns, found {len(cells)}. If a word holds the separator, "
+                    "put tabs between the columns. If not, set 'columns: {text: 1}'.",
+                )
+        if not faults:
+            words = [cells[word_at] for _, cells in rows]
+            yield words, [cells[tag_at] for _, cells in rows] if tagged else [""] * len(rows)
 
 
 def _records(path: Path, faults: Faults) -> Iterator[records.Record]:
