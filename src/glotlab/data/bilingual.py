@@ -6,10 +6,13 @@ from itertools import chain, islice
 from pathlib import Path
 
 from glotlab.data import rows
+from glotlab.data.columns import TEXT_NAMES
 from glotlab.data.faults import Faults, quoted
+from glotlab.data.formats.table import LABEL_NAMES
 from glotlab.errors import UserError
 
 Languages = tuple[str, str]
+ROWS_TO_JUDGE = 20
 ROLES = ("source", "src"), ("target", "tgt", "trg")
 CODE = re.compile(r"(?!id$|url$|key$|doc$|no$)[a-z]{2,3}\d?(?:[-_]\w{2,4})?", re.IGNORECASE)
 
@@ -43,12 +46,22 @@ def stream_sides(
                 yield row.line, cells[first], cells[second]
 
 
+def first_texts(path: Path) -> list[str]:
+    """Those of the first rows, if the table's header has two language codes and no label."""
+    head = list(islice(rows.stream_rows(path, (), Faults(path), "\n"), ROWS_TO_JUDGE))
+    names = [(code,) for code in _codes(head)]
+    if not names or rows.find_header(head, TEXT_NAMES + LABEL_NAMES) is not None:
+        return []
+    found = rows.find_header(head, *names) or 0
+    columns = rows.columns_named(head[found], _codes(head))
+    return [cells[at] for _, cells in head[found + 1 :] for at in columns if at < len(cells)]
+
+
 def _codes(head: list[rows.Row]) -> Sequence[str]:
     for _, cells in head:
         if len(filled := [cell.strip() for cell in cells if cell.strip()]) > 1:
             codes = [cell for cell in filled if CODE.fullmatch(cell)]
-            if len(codes) > 1:
-                return codes[:2]
+            return codes[:2] if len(codes) > 1 else ()
     return ()
 
 
@@ -66,4 +79,4 @@ def _layout(path: Path, head: list[rows.Row], codes: Sequence[str]) -> tuple[int
             f"{path}:{row.line}: expected a header that names {wanted}, or two columns of text, "
             f"but found {quoted(', '.join(row.cells))}."
         )
-    return 0, [0, 1], 2
+    return rows.title_rows(head), [0, 1], 2

@@ -16,7 +16,8 @@ CANDIDATES: dict[str, tuple[tuple[str, ...], str]] = {
     ".conll": (("conllu",), "bio"),
     **dict.fromkeys([".bio", ".iob", ".iob2", ".ner"], ((), "bio")),
     **dict.fromkeys([".vec", ".bin"], ((), "vectors")),
-    **dict.fromkeys(TABLE_SUFFIXES, (("bio", "pairs"), "table")),
+    **dict.fromkeys(TABLE_SUFFIXES, (("bio", "pairs", "documents", "parallel"), "table")),
+    ".sql": ((), "wikipedia"),
 }
 ANY_OTHER = (("conllu", "bio", "vectors", "pairs", "table"), "text")  # `.txt`, `.en`, `.train`, ...
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from glotlab.data.bilingual import Languages, in_language_order, stream_sides
+from glotlab.data.bilingual import Languages, first_texts, in_language_order, stream_sides
 from glotlab.data.folders import files_of
 from glotlab.data.running_text import passages
 from glotlab.data.sentences import split_sentences
@@ -63,6 +63,12 @@ def _by_name(folder: Path, codes: Sequence[str]) -> dict[str, Path]:
         if (rival := files.setdefault(ending.sub("", name), file)) != file:
             raise UserError(f"{rival} and {file} would be linked to the same document.")
     return files
+
+
+def looks_like(path: Path) -> bool:
+    """Unlike in parallel text, most cells hold several sentences."""
+    texts = first_texts(path)
+    return 2 * sum(len(split_sentences(text)) > 1 for text in texts) > len(texts)
 
 
 def inspect(path: Path) -> dict[str, Any]:

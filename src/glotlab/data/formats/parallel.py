@@ -5,7 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from glotlab.data.bilingual import Languages, in_language_order, stream_sides
+from glotlab.data.bilingual import Languages, first_texts, in_language_order, stream_sides
 from glotlab.data.lines import numbered_lines
 from glotlab.errors import UserError
 
@@ -30,6 +30,10 @@ def _aligned(first: Path, second: Path) -> Iterator[tuple[str, str]]:
             f"{first} has {lengths[0]:,} lines and {second} has {lengths[1]:,}. Each line must "
             "translate the same line of the other file."
         )
+
+
+def looks_like(path: Path) -> bool:
+    return bool(first_texts(path))
 
 
 def inspect(path: Path) -> dict[str, Any]:
