@@ -19,6 +19,12 @@ use rule step as ssnmt_deal with:
 use rule step as ssnmt_held_out with:
     pathvars:
         step="ssnmt_held_out",
+    localrule: True
+
+
+use rule step as ssnmt_overlap with:
+    pathvars:
+        step="ssnmt_overlap",
 
 
 use rule step as ssnmt_monolingual with:

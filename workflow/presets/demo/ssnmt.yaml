@@ -20,4 +20,4 @@ ssnmt:
   lstm:
     systems: [margP]
     network: {width: 48, dropout: 0, tied: true, scaled: true}
-    training: {<<: *training, epochs: 4, clip_norm: 1}
+    training: {<<: *training, epochs: 5, clip_norm: 1}

@@ -20,4 +20,4 @@ ssnmt:
   lstm:
     systems: [margP]
     network: {width: 128, dropout: 0.1, tied: true, scaled: true}
-    training: {<<: *training, clip_norm: 1}
+    training: {<<: *training, epochs: 8, learning_rate: 6.0e-3, clip_norm: 1}

@@ -27,14 +27,12 @@ Row = dict[str, Any]
 
 def run(job: Collect, workspace: Workspace) -> None:
     folder, runs = workspace.folder, job.runs
-    held_out = {split: cell.path for split, cell in [("dev", job.dev), ("test", job.test)] if cell}
-    corpus = read_facts(job.documents.path) | read_facts(job.encoded.path)
-    corpus |= {
-        f"{s}_in_documents": read_facts(cell)["in_documents"] for s, cell in held_out.items()
-    }
+    corpus: Row = {}
+    for described in (job.documents, job.encoded, job.overlap):
+        corpus |= read_facts(described.path)
     corpus |= {"corpus": job.corpus, "language_a": job.languages[0], "language_b": job.languages[1]}
     tables.CORPUS.write(folder, [corpus])
-    references = (cells.HELD_OUT.frame(c).assign(split=split) for split, c in held_out.items())
+    references = (cells.HELD_OUT.frame(c.path).assign(split=s) for s, c in job.held_out.items())
     tables.REFERENCES.write_parts(folder, (r.reset_index(names="sentence") for r in references))
 
     tables.TRAININGS.write(folder, [_factors(r) | read_facts(r.trained.path) for r in runs])

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import get_args
 
-from glotlab.config.types import Precision
 from glotlab.data.lines import numbered_lines
-from glotlab.errors import UserError, suggest
+from glotlab.errors import UserError
 
 LINES_AT_ONCE = 2000
 
@@ -22,8 +20,6 @@ def translate_file(
     precision: str = "auto",
 ) -> Iterator[str]:
     """One line for each line of the file."""
-    if precision not in (known := get_args(Precision)):
-        raise UserError(f"There is no precision '{precision}'. {suggest(precision, known)}")
     lines = numbered_lines(file)
     some = list(islice(lines, LINES_AT_ONCE))
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from glotlab.data.jobs import Generate
 
 CODES = ("iso1", "fus1")
-PAIRS = {"dev": 100, "test": 200, "train": 4800}
+PAIRS = {"dev": 100, "test": 200, "train": 6000}
 
 
 def run(job: Generate, workspace: Workspace) -> None:

@@ -53,7 +53,12 @@ def run(job: Encode, workspace: Workspace) -> None:
             for word, count in write_sentences(folder / side, words).items():
                 counts[index, int(word)] = count
     np.save(folder / COUNTS, counts)
-    workspace.facts.update(_write_pools(job, folder, documents), vocabulary=len(subwords))
+    workspace.facts.update(
+        _write_pools(job, folder, documents),
+        vocabulary=len(subwords),
+        words=int(counts.sum(1).max()),  # these two are of the larger side, as word2vec sees it
+        distinct_words=int(np.count_nonzero(counts, axis=1).max()),
+    )
 
 
 def _unlinked_files(job: Encode, index: int) -> list[Path]:

@@ -11,7 +11,6 @@ from glotlab.data.formats import parallel
 from glotlab.data.read import split_of
 from glotlab.errors import UserError
 from glotlab.studies.ssnmt.cell_tables import HELD_OUT, SIDES
-from glotlab.studies.ssnmt.documents import Documents, as_line, stream_lines
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
@@ -32,12 +31,7 @@ def run(job: ReadHeldOut, workspace: Workspace) -> None:
         )
     sides = list(zip(*pairs, strict=True))
     HELD_OUT.write(workspace.folder, dict(zip(SIDES, sides, strict=True)))
-    seen: set[int] = set()
-    for sentences, file in zip(sides, Documents(job.documents.path).files, strict=True):
-        plain = [as_line(sentence)[:-1] for sentence in sentences]
-        found = set(plain).intersection(stream_lines(file))
-        seen.update(number for number, sentence in enumerate(plain) if sentence in found)
-    workspace.facts.update(counts, in_documents=len(seen))
+    workspace.facts.update(counts)
 
 
 def read_text(text: ParallelText, counts: Counter[str]) -> Iterator[tuple[str, str]]:

@@ -57,14 +57,20 @@ class Deal(Job):
 
 
 class ReadHeldOut(Job):
-    """Read a dev or test set, and count its sentences that are also in the documents."""
-
     step = "ssnmt_held_out"
     runner = f"{STUDY}.held_out"
     stage = "check"
 
     text: ParallelText
+
+
+class CountOverlap(Job):
+    step = "ssnmt_overlap"
+    runner = f"{STUDY}.overlap"
+    stage = "check"
+
     documents: Input
+    held_out: dict[str, Input]  # by split
 
 
 class ReadMonolingual(Job):
@@ -163,8 +169,8 @@ class Collect(Job):
     languages: Languages
     documents: Input
     encoded: Input
-    dev: Input | None
-    test: Input | None
+    held_out: dict[str, Input]  # by split
+    overlap: Input
     runs: tuple[Run, ...]
 
 

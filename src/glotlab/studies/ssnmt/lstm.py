@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -72,8 +73,14 @@ class LSTM(Network):
             return states.flatten(0, 1).index_select(0, mirror).unflatten(0, (rows, columns))
 
         embedded = self.embed(self.tensor(tokens.ids))
-        leftward = reflect(self.leftward(reflect(embedded))[0])
-        return torch.cat([self.rightward(embedded)[0], leftward], -1), tokens
+        # On a GPU, autocast would hand cuDNN fp16, in which small gradients vanish.
+        with (
+            nullcontext()
+            if embedded.is_cpu
+            else torch.autocast(embedded.device.type, enabled=False)
+        ):
+            leftward = reflect(self.leftward(reflect(embedded))[0])
+            return torch.cat([self.rightward(embedded)[0], leftward], -1), tokens
 
     def forward(self, sources: Sentences, targets: Sentences) -> tuple[Tensor, np.ndarray]:
         order = np.argsort(-lengths_of(targets), kind="stable")

@@ -27,7 +27,7 @@ def _documents(job: jobs.ReadDocuments | jobs.ReadMonolingual | jobs.Deal) -> Ne
 
 
 @needs.register
-def _held_out(job: jobs.ReadHeldOut) -> Needs:
+def _overlap(job: jobs.CountOverlap) -> Needs:
     return _streaming(megabytes(job.documents), 1000, growth=0)
 
 

@@ -34,8 +34,8 @@ def plan(planner: Planner, settings: StudySettings) -> None:
         languages=settings.languages,
         documents=grid.documents,
         encoded=grid.encoded,
-        dev=grid.dev,
-        test=grid.test,
+        held_out=grid.held_out,
+        overlap=grid.overlap,
         runs=tuple(runs),
     )
     results = planner.publish(collect, "scores.parquet")
@@ -50,8 +50,9 @@ class Grid:
         self.planner, self.settings, self.smoke = planner, settings, planner.settings.smoke
         self.sources = Sources(planner, settings)
         self.documents = self.sources.documents()
-        self.dev = self.sources.held_out("dev", self.documents)
-        self.test = self.sources.held_out("test", self.documents)
+        self.held_out = self.sources.held_out()
+        overlap = jobs.CountOverlap(documents=self.documents, held_out=self.held_out)
+        self.overlap = planner.add(overlap, settings.corpus)
         first, second = map(self.sources.monolingual, settings.languages)
         encode = jobs.Encode(
             documents=self.documents,
@@ -66,11 +67,11 @@ class Grid:
         shared, label = self.planner.settings, (architecture, system, f"seed{seed}")
         recipe = self.recipe(getattr(self.settings, architecture), system, seed)
         trained, tested = self.planner.add(recipe, *label), None
-        if self.test:
+        if test := self.held_out.get("test"):
             evaluate = jobs.Evaluate(
                 recipe=recipe,
                 trained=trained,
-                test=self.test,
+                test=test,
                 sentences=SMOKE_TEST_SENTENCES if self.smoke else None,
                 search=self.settings.search,
                 run=shared.folder.name,
@@ -100,7 +101,7 @@ class Grid:
             rule=None if system in ("random", "gold") else rule,
             control=next((control for control in CONTROLS if control == system), None),
             gold=self.documents if system == "gold" else None,
-            dev=self.dev,
+            dev=self.held_out.get("dev"),
             seed=seed,
             precision=self.planner.settings.keyed_precision,
         )

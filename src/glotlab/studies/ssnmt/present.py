@@ -29,6 +29,8 @@ DEPARTURES = (
     "Only the source has a language tag.",
     "The mapping starts from all identical strings, not only numerals, and a string of both "
     "languages gets the count-weighted mean of its two vectors.",
+    "SentencePiece reads the raw text, with no Moses tokeniser.",
+    "In every preset the LSTM's rate falls linearly, where the authors halve it to almost nothing.",
     "The weights that are kept are those with the best dev BLEU.",
     "Scores are sacreBLEU's, on detokenised text against the references as they came.",
     "The controls, margW, margL and all intervals are ours.",

@@ -49,7 +49,7 @@ class Training(Section):
     epochs: PositiveInt = 10
     batch_size: PositiveInt = 100  # sentence pairs in one update
     optimiser: Literal["adam", "sgd"] = "adam"
-    learning_rate: PositiveFloat = 1e-3  # at its peak
+    learning_rate: PositiveFloat = 2 / (512 * 8000) ** 0.5  # at its peak
     beta2: Share = 0.998
     warmup: NonNegativeInt = 8000  # updates
     decay: Literal["inverse_sqrt", "linear", "none"] = "inverse_sqrt"
@@ -118,6 +118,7 @@ class StudySettings(Section):
             raise ValueError("name at least one of transformer.systems and lstm.systems.")
         for system in systems:
             if system not in known and system not in self.rules:
-                advice = suggest(system, [*known, *self.rules])
+                alike = [name for name in known if name.lower() == system.lower()]
+                advice = suggest(system, alike or [*known, *self.rules])
                 raise ValueError(f"there is no system '{system}'. {advice}")
         return self

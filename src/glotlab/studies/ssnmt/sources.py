@@ -8,12 +8,13 @@ from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.config.corpora import Corpus
 from glotlab.config.types import Split
-from glotlab.data.jobs import Portion, plan_files
+from glotlab.data.jobs import Portion, plan_files, unavailable
 from glotlab.errors import UserError, suggest
 from glotlab.studies.ssnmt import jobs
 from glotlab.studies.ssnmt.settings import StudySettings
 
 FORMATS = ("documents", "parallel", "wikipedia")
+HELD_OUT: tuple[Split, ...] = ("dev", "test")
 SMOKE_DOCUMENTS, SMOKE_SENTENCES = 2000, 100_000
 SHARDS = re.compile(r"\*(?=-of-(\d+)\.)")  # as in train-*-of-00041.parquet
 
@@ -31,7 +32,7 @@ class Sources:
         if corpus.format == "wikipedia":
             return self.planner.add(self._wikipedia(most), self.name)
         if bool(corpus.train) == bool(corpus.file):
-            raise UserError(f"corpora.{self.name}: give either 'train' or 'file'.")
+            return unavailable(self.planner, f"corpora.{self.name}: give either 'train' or 'file'.")
         job: jobs.Deal | jobs.ReadDocuments
         if text := self.is_dealt and self._text("train"):
             job = jobs.Deal(text=text, dealing=settings.dealing, most_documents=most)
@@ -44,15 +45,21 @@ class Sources:
             )
         return self.planner.add(job, self.name)
 
-    def held_out(self, split: Split, documents: Input) -> Input | None:
-        if not (text := self._text(split)):
-            return None
-        return self.planner.add(jobs.ReadHeldOut(text=text, documents=documents), self.name, split)
+    def held_out(self) -> dict[str, Input]:
+        """By split, those of the dev and the test set that there are."""
+        return {
+            split: self.planner.add(jobs.ReadHeldOut(text=text), self.name, split)
+            for split in HELD_OUT
+            if (text := self._text(split))
+        }
 
     def monolingual(self, language: str) -> Input | None:
         if not (name := self.settings.monolingual.get(language)):
             return None
-        corpus = self._corpus(name, ("text", "table"))
+        try:
+            corpus = self._corpus(name, ("text", "table"))
+        except UserError as error:
+            return unavailable(self.planner, str(error))
         job = jobs.ReadMonolingual(
             files=plan_files(self.planner, corpus, corpus.file + corpus.train),
             column=corpus.columns.text,
@@ -94,10 +101,11 @@ class Sources:
 
     def _one_or_two(self, names: Sequence[str]) -> jobs.Files:
         if len(names) > 2:
-            raise UserError(
+            problem = (
                 f"corpora.{self.name}: give one table, or one file or folder for each language, "
                 f"not {', '.join(names)}."
             )
+            return (unavailable(self.planner, problem),)
         return plan_files(self.planner, self.corpus, names)
 
     def _wikipedia(self, most: int | None) -> jobs.JoinWikipedia:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 def run(job: Train, workspace: Workspace) -> None:
     folder, settings = workspace.folder, job.training
-    translator, corpus = _untrained(job, workspace), Encoded(job.encoded.path)
+    translator, corpus = untrained(job, workspace), Encoded(job.encoded.path)
     source = _source(job, translator, corpus)
     dev = Examination(job.dev.path, job.languages, settings.dev_sentences) if job.dev else None
     log_file = (workspace.checkpoints or folder) / "accepted.log"
@@ -57,7 +57,7 @@ def run(job: Train, workspace: Workspace) -> None:
     )
 
 
-def _untrained(job: Train, workspace: Workspace) -> Translator:
+def untrained(job: Train, workspace: Workspace) -> Translator:
     hardware, shape = choose_hardware(workspace.device, job.precision), job.transformer or job.lstm
     assert shape
     subwords = Subwords.load(job.encoded.path)
