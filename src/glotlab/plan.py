@@ -10,7 +10,7 @@ from pydantic import create_model
 
 from glotlab.cells.fingerprint import fingerprint
 from glotlab.cells.machine import Machine
-from glotlab.cells.needs import Needs, needs
+from glotlab.cells.needs import Needs, needs, needs_of_tables
 from glotlab.cells.order import Order
 from glotlab.cells.partial import experiments, matches
 from glotlab.cells.planner import Cell, NothingToReportError, Planner
@@ -149,13 +149,13 @@ class Plan:
         return "" if cell.job.stage == "fetch" else fingerprint(cell.job.module())
 
     def needs(self, cell: Cell) -> Needs:
-        return needs(cell.job)
+        return needs_of_tables(cell.job) if cell.main_output else needs(cell.job)
 
     def uses_gpu(self, cell: Cell) -> bool:
         return self.settings.device != "cpu" and self.needs(cell).accelerated
 
     def gpu_slots(self, cell: Cell) -> int:
-        gpus = self.machine.gpus
+        gpus = None if self.machine.queues() else self.machine.gpus
         return gpus.slots_for(self.needs(cell).memory_mb) if gpus and self.uses_gpu(cell) else 0
 
     def command(self, cell: Cell, dry_run: bool) -> list[str]:
@@ -173,7 +173,7 @@ class Plan:
                 record=cell.record,
                 device=self.settings.device,
                 mirror=self.settings.mirror,
-                queued=self.machine.is_cluster,
+                queued=self.machine.queues(),
                 gpus=self.machine.gpus if slots else None,
                 gpu_slots=slots,
             )

@@ -26,7 +26,7 @@ def failed(tmp_path_factory):
     in_the_way.parent.mkdir()
     in_the_way.touch()
     with mock.patch.dict(os.environ, fake_driver(project.folder, 2)):
-        profile = ["--profile", "profiles/gpus"]
+        profile = ["--profile", "profiles/gpus", "--jobs", "2"]
         project.done = project.snakemake(*profile, settings=SETTINGS, check=False)
     return project
 

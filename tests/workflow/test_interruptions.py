@@ -1,5 +1,6 @@
 """Every trainer, stopped in a process of its own, ends as an unbroken run does."""
 
+import json
 import multiprocessing
 import os
 import shutil
@@ -9,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 
 from glotlab.cells.verdict import read_verdict
+from glotlab.cells.workspace import read_record
 from tests.support import mishaps
 from tests.support.workflow import Project, results_of
 
@@ -80,6 +82,16 @@ def test_a_rerun_ends_as_the_unbroken_run(training, mishap, status, verdict):
     assert training.run(mishaps.run) == 0
     assert f"Resuming after step {mishaps.STEP}." in training.log.read_text()
     assert results_of(training.folder) == training.unbroken
+    assert training.leftovers() == [training.folder]
+
+
+@pytest.mark.parametrize("training", ["syntax_train"], indirect=True)
+def test_a_rebuilt_input_starts_the_training_afresh(training):
+    assert training.run(mishaps.terminated) == os.EX_TEMPFAIL
+    record = training.project.folder / training.cell.job.text.record
+    record.write_text(json.dumps(read_record(record) | {"code": "another reader"}))
+    assert training.run(mishaps.run) == 0
+    assert "Resuming" not in training.log.read_text()
     assert training.leftovers() == [training.folder]
 
 

@@ -10,7 +10,7 @@ from glotlab.plan import Plan, load_settings
 from glotlab.scheduling.resources import resources
 
 SITE = {"account": "nlp", "cpu_partition": "c", "gpu_partition": "g", "most_minutes": 600}
-CLUSTER = Machine(is_cluster=True, limits_memory=True)
+CLUSTER = Machine(cores=None, may_queue=True, queues=lambda: True)
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +64,15 @@ def test_on_cpus_alone_no_gpu_is_asked_for_and_memory_has_a_ceiling(project):
     plan = Plan(settings, CLUSTER)
     request = asked(plan, first(plan, "syntax_train"), attempt=3)
     assert (request["slurm_partition"], request["gres"], request["mem_mb"]) == ("c", None, 2500)
+
+
+def test_collecting_does_not_ask_for_the_size_of_the_models(project):
+    plan = Plan(load_settings({}), CLUSTER)
+    model = first(plan, "metaxl_finetune").folder / "model" / "model.safetensors"
+    model.parent.mkdir(parents=True)
+    with model.open("wb") as file:
+        file.truncate(2**34)  # sparse
+    assert asked(plan, plan.planner("metaxl").published[0])["mem_mb"] == 4000
 
 
 def test_a_warning_that_leaves_no_time_to_work_is_refused():

@@ -11,11 +11,11 @@ from pathlib import Path
 from glotlab.cells.contents import content_hash
 from glotlab.cells.environment import set_variables, skip_needless_imports
 from glotlab.cells.gpus import claim
-from glotlab.cells.job import Job
+from glotlab.cells.job import Job, digest
 from glotlab.cells.order import Order
 from glotlab.cells.requeue import requeue
 from glotlab.cells.verdict import PREFIX, explain
-from glotlab.cells.workspace import Workspace, building, recording
+from glotlab.cells.workspace import Workspace, building, read_record, recording
 from glotlab.config.settings import STORE
 from glotlab.errors import UserError
 
@@ -25,7 +25,7 @@ log = logging.getLogger("glotlab")
 def carry_out(order: Order, threads: int) -> None:
     job = order.load_job()
     set_variables(job, threads)
-    checkpoints = STORE / "checkpoints" / f"{job.step}-{job.key()}" / order.code
+    checkpoints = _checkpoints(job, order.code)
     workspace = Workspace(
         order.folder, checkpoints, order.code, order.device, threads, order.mirror
     )
@@ -42,7 +42,14 @@ def carry_out(order: Order, threads: int) -> None:
             shutil.rmtree(order.record.parent, ignore_errors=True)
         run(job, workspace)
         _require_unchanged(job)
-    shutil.rmtree(checkpoints.parent, ignore_errors=True)  # with those that older code left
+    shutil.rmtree(checkpoints.parent, ignore_errors=True)  # with those of older code or inputs
+
+
+def _checkpoints(job: Job, code: str) -> Path:
+    """An input that was rebuilt keeps its key, but has a new record, and may hold other data."""
+    records = sorted({source.record for source in job.inputs() if source.record})
+    state = digest([code, *map(read_record, records)])
+    return STORE / "checkpoints" / f"{job.step}-{job.key()}" / state
 
 
 def _require_unchanged(job: Job) -> None:

@@ -1,5 +1,6 @@
 """Where a run's jobs will run."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from glotlab.cells.gpus import Gpus
@@ -10,12 +11,14 @@ MOST_THREADS = 8  # batches of a few sentences gain little from more
 
 @dataclass(frozen=True)
 class Machine:
-    is_cluster: bool = False  # its scheduler hands out the cores and GPUs
-    cores: int = 1
+    cores: int | None = 1  # None where a cluster hands them out
     gpus: Gpus | None = None
     limits_memory: bool = False  # as with `--resources mem_mb=...`
+    # Snakemake names its executor only after it has read the rules, so these may differ.
+    may_queue: bool = False
+    queues: Callable[[], bool] = lambda: False
 
     @property
     def training_threads(self) -> int:
         """Two trainings side by side use the cores better than one, and memory stays bounded."""
-        return CLUSTER_THREADS if self.is_cluster else min(max(self.cores // 2, 1), MOST_THREADS)
+        return min(max(self.cores // 2, 1), MOST_THREADS) if self.cores else CLUSTER_THREADS

@@ -10,6 +10,8 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from glotlab.config.settings import PARTIAL
+
 MODEL = "model"  # the folder in a training cell that `keep_models` governs
 
 
@@ -33,7 +35,7 @@ def link_models(study_folder: Path, models: Iterable[tuple[str, Path, bool]]) ->
         if link.is_symlink():
             link.unlink()
     for name, cell, keep in models:
-        settle(cell, study_folder.parent.name, keep=keep)
+        settle(cell, study_folder.parent.name.removesuffix(PARTIAL), keep=keep)
         if keep and (cell / MODEL).is_dir():
             link = links / re.sub(r"[^\w.]+", "-", name)
             link.symlink_to(os.path.relpath((cell / MODEL).resolve(), links.resolve()))

@@ -1,6 +1,6 @@
 """What a job is expected to take. These are estimates for schedulers, and enter no key."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import Any
 
@@ -10,6 +10,7 @@ from glotlab.cells.workspace import read_record
 
 CORE_FLOPS = 1e11  # what one core sustains in training, at the least
 LIBRARIES_MB = 1500  # torch and transformers, before any model
+STREAMING_MB = 16_000  # what reads more than would fit in this does so in parts
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,17 @@ class Needs:
 def needs(job: Job) -> Needs:
     """A package's `needs.py` registers its heavy jobs. The others go by the size of their input."""
     size = sum(map(megabytes, job.inputs()))
-    return Needs(memory_mb=2000 + 8 * size, minutes=1 + size / 20, disk_mb=0.1 + size)
+    return replace(_reading(size), disk_mb=0.1 + size)
+
+
+def needs_of_tables(job: Job) -> Needs:
+    """For a step that gathers or analyses results. The models beside its tables do not count."""
+    tables = (file for source in job.inputs() for file in source.path.glob("*.parquet"))
+    return _reading(sum(file.stat().st_size for file in tables) / 2**20, least_mb=4000)
+
+
+def _reading(size: float, least_mb: float = 2000) -> Needs:
+    return Needs(memory_mb=min(least_mb + 8 * size, STREAMING_MB), minutes=1 + size / 20)
 
 
 def minutes_for(flops: float) -> float:

@@ -21,8 +21,8 @@ def explain(error: BaseException) -> str | None:
     said = f"{error} {error.__context__ or ''}"
     if cause := next((cause for cause in _NO_SPACE if cause in said), None):
         return (
-            f"Could not write under {Path('results').resolve()}: {cause}. Free some space or set "
-            "keep_models, and run again. Finished cells and checkpoints are intact."
+            f"Could not write under {Path('results').resolve()}: {cause}. Free some space, and run "
+            "again. Finished cells and checkpoints are intact."
         )
     if isinstance(error, UserError | OSError):
         return str(error)

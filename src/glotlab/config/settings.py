@@ -17,6 +17,7 @@ from glotlab.config.types import Device, Precision, Section, Several, Text
 
 PRESETS = ("demo", "small", "paper")
 RESULTS = Path("results")
+PARTIAL = "-partial"  # ends the folder name of a report on finished cells
 STORE = RESULTS / "store"
 
 
@@ -27,7 +28,7 @@ class Slurm(Section):
     cpu_partition: Text | None = None
     gpu_partition: Text | None = None
     gpu: Annotated[Text, Field(pattern=r"^gpu(:[\w.]+){1,2}$")] = "gpu:1"  # as `--gres` takes it
-    most_minutes: PositiveInt = 240  # of one allocation
+    most_minutes: PositiveInt = 1440  # of one allocation
     most_memory_mb: PositiveInt | None = None
     warning_seconds: Annotated[int, Field(ge=30, le=65535)] = 300  # to save in, before the limit
 
@@ -61,6 +62,8 @@ class Settings(Section):
     def _usable_as_folder(cls, name: str) -> str:
         if name.lower() == STORE.name:
             raise ValueError(f"'{name}' is where all runs keep their cells; choose another name")
+        if name.endswith(PARTIAL):
+            raise ValueError(f"'{PARTIAL}' marks a report of finished cells; choose another name")
         if name[0] in ".-" or not all(letter.isalnum() or letter in "._- " for letter in name):
             raise ValueError("names a folder, so use letters, digits, spaces, '.', '_' and '-'")
         return name
@@ -77,7 +80,7 @@ class Settings(Section):
     def folder(self) -> Path:
         """Where the tables and the report go. A rehearsal or a part never replaces the whole."""
         partial = self.results_from == "finished_cells"
-        return RESULTS / f"{self.name}{'-smoke' * self.smoke}{'-partial' * partial}"
+        return RESULTS / f"{self.name}{'-smoke' * self.smoke}{PARTIAL * partial}"
 
     @property
     def keyed_precision(self) -> Literal["fp32", "bf16"] | None:

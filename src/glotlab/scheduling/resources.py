@@ -15,9 +15,9 @@ Request = Callable[[Plan, Cell, int], int | str | None]
 def resources(plan: Plan, cell_of: Callable[[Any], Cell]) -> dict[str, Callable]:
     """A rule's `resources`. They are worked out once the job's inputs exist."""
     requests: dict[str, Request] = {}  # only those that count, since each slows a large plan
-    if plan.machine.limits_memory:
+    if plan.machine.limits_memory or plan.machine.may_queue:
         requests["mem_mb"] = memory_mb
-    if plan.machine.is_cluster:
+    if plan.machine.may_queue:
         slurm = plan.settings.slurm
         requests |= {
             "runtime": minutes,
@@ -26,7 +26,7 @@ def resources(plan: Plan, cell_of: Callable[[Any], Cell]) -> dict[str, Callable]
             "slurm_account": lambda *_: slurm.account,
             "slurm_extra": lambda *_: f"--signal=TERM@{slurm.warning_seconds}",
         }
-    elif plan.machine.gpus:
+    if plan.machine.gpus:
         requests["gpu_slots"] = lambda plan, cell, _: plan.gpu_slots(cell)
 
     def asked(request: Request) -> Callable:

@@ -44,25 +44,29 @@ def plan_for(workflow: Any, config_file: Path | None, config: Mapping[str, Any])
 
 def _machine(workflow: Any, settings: Settings) -> Machine:
     limits = workflow.resource_settings
-    if workflow.remote_exec or limits.nodes is not None:
-        return Machine(is_cluster=True, limits_memory=True)
-    gpus = find_gpus() if settings.device in ("auto", "cuda") else None
-    return Machine(cores=limits.cores or 1, gpus=gpus, limits_memory="mem_mb" in limits.resources)
+    is_local = not workflow.remote_exec
+    return Machine(
+        cores=limits.cores or (None if limits.nodes else 1),
+        gpus=find_gpus() if is_local and settings.device in ("auto", "cuda") else None,
+        limits_memory="mem_mb" in limits.resources,
+        may_queue=limits.nodes is not None,
+        queues=lambda: not (is_local and workflow.local_exec),
+    )
 
 
 def start(workflow: Any, plan: Plan) -> None:
     # Snakemake's limit on submissions starts an endless timer for every job that ends, which takes
     # a fifth of a core after 150 jobs. `--jobs` is limit enough, and no option turns this one off.
     workflow.scheduler.job_rate_limiter = None
-    if plan.machine.is_cluster:
-        _freeze(plan.settings)
+    if plan.machine.queues():
+        _freeze(plan)
     elif plan.settings.device in ("cuda", "mps") and _will_compute(workflow, plan):
         _require_device(plan.settings.device)
 
 
-def _freeze(settings: Settings) -> None:
+def _freeze(plan: Plan) -> None:
     """Each queued job plans anew when it starts, by when the user may have edited the settings."""
-    values = settings.model_dump(mode="json", exclude_unset=True)
+    values = plan.settings.model_dump(mode="json", exclude_unset=True) | {"threads": plan.threads}
     file = STORE / "logs" / f"settings-{digest(values)}.json"
     write_text(file, json.dumps(values))
     os.environ[FROZEN] = str(file.resolve())
