@@ -1,15 +1,15 @@
 """An epoch of word2vec over 10M words: against gensim fed by Python, and against one worker.
 
-Both sides start from counted words. Their random draws differ, so what must agree is the cosines
-among frequent words, and only as closely as two runs of one program do. That is compared in the
-warm-up round, on 2M words.
+Both sides start from counted words. The lines are shuffled, since workers that read a file go
+through it in another order. Random draws differ too, so what must agree is the distances between
+frequent words, and only roughly. They are compared in the warm-up round, on a fifth of the text.
 """
 
 from __future__ import annotations
 
-import subprocess
-import sys
-from collections.abc import Iterator
+import random
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
@@ -20,56 +20,52 @@ from benchmarks.case import Baseline, Case, Conditions, Work
 if TYPE_CHECKING:
     from glotlab.cells.job import Input
     from glotlab.cells.planner import Planner
-    from glotlab.vectors.jobs import Word2VecSettings
 
+SIZES = {"checked": 2_000_000, "timed": 10_000_000}  # words
 COMPARED_WORDS = 300
-TOLERANCE = 0.25
-GENERATED = {Path(f"results/store/benchmarks/topics-{n}"): n for n in (100_000, 500_000)}  # lines
+TOLERANCE = 0.15  # half the window is off by 0.3
 
 
 def cases(conditions: Conditions) -> Iterator[Case]:
     """On at least two workers. Scaling shows only in wall time, on a quiet machine."""
     from benchmarks.inputs import prepared
+    from glotlab.config.settings import STORE
 
-    if conditions.offline:  # by another process, whose memory the sides then do not inherit
-        subprocess.run([sys.executable, "-m", __name__], check=True)
-        texts = list(GENERATED)
-    else:
-        texts = [prepared(conditions, partial(plan_latin, periods)) for periods in ("1", "12")]
+    source = None if conditions.offline else prepared(conditions, plan_latin)
+    texts = STORE / "benchmarks" / (source.name if source else "topics")
+    with ProcessPoolExecutor(1) as apart:  # so that the sides do not inherit its peak memory
+        apart.submit(_write_texts, source, texts).result()
     workers = max(conditions.threads, 2)
     baselines = (
-        Baseline("gensim, iterator", partial(plain, *texts, workers), 1.0, TOLERANCE),
-        Baseline("glotlab, one worker", partial(ours, *texts, 1), None, TOLERANCE),
+        Baseline("gensim, iterator", partial(plain, texts, workers), 1.0, TOLERANCE),
+        Baseline("glotlab, one worker", partial(ours, texts, 1), None, TOLERANCE),
     )
-    yield Case(f"{workers} workers", partial(ours, *texts, workers), baselines)
+    yield Case(f"{workers} workers", partial(ours, texts, workers), baselines)
 
 
-def plan_latin(periods: str, planner: Planner) -> Input:
-    """SemEval's Latin corpora, of which the first has 2M words and the second 9M."""
+def plan_latin(planner: Planner) -> Input:
+    """SemEval's two Latin corpora."""
     from glotlab.data.jobs import plan_files
     from glotlab.vectors.jobs import SplitWords
 
-    corpora = [planner.corpus(f"semeval-latin-{period}") for period in periods]
+    corpora = [planner.corpus(f"semeval-latin-{period}") for period in (1, 2)]
     files = tuple(file for each in corpora for file in plan_files(planner, each, each.file))
-    return planner.add(SplitWords(files=files, format="text", tokenised=True), "latin", periods)
+    return planner.add(SplitWords(files=files, format="text", tokenised=True), "latin")
 
 
-def ours(checked: Path, timed: Path, workers: int, _: Conditions) -> Work:
+def ours(texts: Path, workers: int, _: Conditions) -> Work:
     from glotlab.vectors.word2vec import train
 
-    def run(text: Path) -> list[float]:
-        return _cosines(train(text, _settings(), 1, workers).vectors[:COMPARED_WORDS])
-
-    return Work(map(run, chain([checked], repeat(timed))).__next__)
+    return _rounds(lambda text, settings: train(text, settings, 1, workers).vectors, texts)
 
 
-def plain(checked: Path, timed: Path, workers: int, _: Conditions) -> Work:
+def plain(texts: Path, workers: int, _: Conditions) -> Work:
     from gensim.models.word2vec import LineSentence, Word2Vec
 
     from glotlab.vectors.sentences import SENTENCES, read_counts
 
-    def run(text: Path) -> list[float]:
-        counts, settings = read_counts(text), _settings()
+    def vectors_of(text: Path, settings: Any) -> Any:
+        counts = read_counts(text)
         total, frequent = sum(counts.values()), list(counts)[:COMPARED_WORDS]
         model = Word2Vec(
             vector_size=settings.dimensions,
@@ -79,37 +75,39 @@ def plain(checked: Path, timed: Path, workers: int, _: Conditions) -> Work:
         )
         model.build_vocab_from_freq(counts)
         model.train(LineSentence(str(text / SENTENCES)), total_words=total, epochs=settings.epochs)
-        return _cosines(model.wv[frequent])
+        return model.wv[frequent]
 
-    return Work(map(run, chain([checked], repeat(timed))).__next__)
+    return _rounds(vectors_of, texts)
 
 
-def _settings() -> Word2VecSettings:
+def _rounds(vectors_of: Callable[[Path, Any], Any], texts: Path) -> Work:
+    """`vectors_of` gives those of the most frequent words first."""
+    from scipy.spatial.distance import pdist
+
     from glotlab.vectors.jobs import Word2VecSettings
 
-    return Word2VecSettings(epochs=1)
+    names, settings = chain(["checked"], repeat("timed")), Word2VecSettings(epochs=1)
+    return Work(lambda: pdist(vectors_of(texts / next(names), settings)[:COMPARED_WORDS]))
 
 
-def _cosines(vectors: Any) -> list[float]:
-    from glotlab.vectors.space import unit_length
+def _write_texts(source: Path | None, texts: Path) -> None:
+    from glotlab.vectors.sentences import COUNTS, read_sentences, write_sentences
 
-    rows = unit_length(vectors - vectors.mean(0))
-    return (rows @ rows.T).ravel().tolist()
+    if COUNTS.path(texts / "timed").exists():
+        return
+    sentences = list(read_sentences(source) if source else _topics())
+    random.Random(0).shuffle(sentences)
+    for name, size in SIZES.items():
+        share = size / sum(map(len, sentences))
+        write_sentences(texts / name, sentences[: round(share * len(sentences))])
 
 
-def _write_topics(folder: Path, sentences: int, length: int = 20, topics: int = 50) -> None:
+def _topics(length: int = 20, topics: int = 50) -> Iterator[list[str]]:
     """Zipf's law, with half of a sentence's words drawn from those of its own topic."""
     import numpy as np
 
-    from glotlab.vectors.sentences import COUNTS, write_sentences
-
-    if not COUNTS.path(folder).exists():
-        rng = np.random.default_rng(0)
-        ids = np.exp(rng.uniform(0, np.log(40_000), (sentences, length))).astype(int)
-        ids[:, ::2] += rng.integers(topics, size=(sentences, 1)) - ids[:, ::2] % topics
-        write_sentences(folder, ([f"w{word}" for word in row.tolist()] for row in ids))
-
-
-if __name__ == "__main__":
-    for folder, lines in GENERATED.items():
-        _write_topics(folder, lines)
+    rng, lines = np.random.default_rng(0), SIZES["timed"] // length
+    ids = np.exp(rng.uniform(0, np.log(40_000), (lines, length))).astype(int)
+    ids[:, ::2] += rng.integers(topics, size=(lines, 1)) - ids[:, ::2] % topics
+    words = [f"w{number}" for number in range(ids.max() + 1)]
+    return ([words[number] for number in row.tolist()] for row in ids)

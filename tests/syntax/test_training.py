@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -17,6 +19,7 @@ from glotlab.studies.syntax.train import NextWord
 from glotlab.training.graphs import WARM_UP_STEPS
 from glotlab.training.hardware import choose_hardware
 from glotlab.training.loop import train
+from tests.support.places import ROOT
 
 WORDS = 50
 DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
@@ -206,3 +209,13 @@ def test_a_step_does_not_wait_for_the_gpu_and_draws_new_masks(graphs):
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert len(torch.stack(losses).unique()) == 3
+
+
+def test_a_training_step_imports_no_compiler():
+    """Either would take longer than a small model's whole training."""
+    code = (
+        "import sys; from tests.syntax.test_training import *;"
+        "train(learner(Training(batch_size=4, window=9)), 2);"
+        "print(*{'sympy', 'torch._dynamo'} & set(sys.modules))"
+    )
+    assert not subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip()

@@ -93,6 +93,7 @@ def train(
                 np.savez(
                     temporary, epochs=epoch + 1, words=model.wv.vectors, contexts=model.syn1neg
                 )
+    del model.syn1neg  # makes room for the copy below
     rows = [model.wv.key_to_index[word] for word in frequent]
     return Space(list(frequent), model.wv.vectors[rows], np.array(list(frequent.values())))
 

@@ -111,7 +111,8 @@ class NextWord(Learner):
         embedded = model.embedding.detach()[ids[:-1]].requires_grad_()
         hidden, after = model(embedded, self.state, self.softmax.dtype)
         loss, gradient = self.softmax.backward(hidden.flatten(0, 1), ids[1:].flatten())
-        hidden.backward(gradient.view_as(hidden))
+        # Passing the gradient to `backward` would import sympy, which takes a second.
+        (hidden.flatten() @ gradient.flatten()).backward()
         assert model.embedding.grad is not None
         assert embedded.grad is not None
         model.embedding.grad.index_add_(0, ids[:-1].flatten(), embedded.grad.flatten(0, 1))
