@@ -24,6 +24,7 @@ FRAMES = [
     ("The authors that the guard likes {} old.", "are", "is"),
     ("Die Kinder {} heute im Garten.", "sind", "ist"),
     ("Les enfants {} dans le jardin.", "sont", "est"),
+    ("他买了三{}书。", "本", "条"),
 ]
 PAIRS = [(frame.format(good), frame.format(bad)) for frame, good, bad in FRAMES]
 

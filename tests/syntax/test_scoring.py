@@ -14,6 +14,7 @@ from benchmarks.plain_syntax import PlainLSTM, log_probability
 from glotlab.cli import app
 from glotlab.errors import UserError
 from glotlab.studies.syntax.causal import LSTMScorer
+from glotlab.studies.syntax.contrast import contrast, with_full_stop
 from glotlab.studies.syntax.lstm import LanguageModel
 from glotlab.studies.syntax.models import load_scorer
 from glotlab.studies.syntax.prefix_tree import prefix_trees
@@ -111,6 +112,19 @@ def test_an_lstm_scores_as_it_would_one_sentence_at_a_time(lstm, room):
         ),
     ]:
         np.testing.assert_allclose(found.margin, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("pair", "expected"),
+    [
+        (("他买了三本书。", "他买了三条书。"), ("他买了三", "本", "条")),
+        (("Ada有2只猫", "Ada有2本猫"), ("Ada有2", "只", "本")),
+        (("他 在 吃饭", "他 在 喝饭"), ("他 在 ", "吃饭", "喝饭")),
+        (("他买了书", "他书了买"), None),
+    ],
+)
+def test_chinese_without_spaces_is_compared_by_character(pair, expected):
+    assert contrast(*with_full_stop(*pair)) == expected
 
 
 def test_each_distinct_prefix_is_one_node():
