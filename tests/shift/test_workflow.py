@@ -48,7 +48,7 @@ def test_the_demo_finds_its_planted_shifts(demo):
     assert (share[:12] > 0).all()
     assert words["shifted"][share == 1].all()
     assert words["shifted"][share == 0.5].mean() >= 0.75
-    # The limit comes from halves, and on so small a language it is too tight for the whole.
+    # Above the nominal 4%, for the reasons under "False alarms" in docs/shift.md.
     assert words["shifted"][~(share > 0)].mean() < 0.15
 
 
