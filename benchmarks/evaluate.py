@@ -58,7 +58,7 @@ def ours(material: Material, conditions: Conditions) -> Work:
 
 
 def trainer(material: Material, sort: bool, conditions: Conditions) -> Work:
-    """A round's languages in one call. On a CPU small batches are fastest, as they have least padding."""
+    """A round's languages in one call. On a CPU, small batches are fastest: they pad least."""
     from benchmarks.encoder_models import stock_classifier
     from benchmarks.trainer import make_trainer
 

@@ -124,8 +124,7 @@ def _batch(material: Material, step: int) -> list[Window]:
 
 
 def _like_in_size(material: Material) -> Callable[[int], list[Window]]:
-    """Of the batches that Trainer's sampler makes of the whole corpus, the one with most nearly as
-    many subwords as ours has in that step."""
+    """Trainer's sampler groups the whole corpus. A step gets the batch nearest ours in subwords."""
     import torch
     from transformers.trainer_pt_utils import get_length_grouped_indices
 

@@ -1,5 +1,6 @@
 """transformers' `Trainer`, with its best ordinary settings."""
 
+import gc
 import tempfile
 from functools import partial
 from typing import Any
@@ -25,5 +26,6 @@ def make_trainer(model: Any, labels: list[str], conditions: Conditions, **settin
         disable_tqdm=True,
         **settings,
     )
+    gc.freeze()  # each call of a Trainer collects garbage, which a short round would feel
     collate = partial(padded, labels=labels, model=model)
     return transformers.Trainer(model, arguments, data_collator=collate)
