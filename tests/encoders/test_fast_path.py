@@ -146,7 +146,7 @@ def assert_same_predictions(fast, windows, tolerance=1e-4):
 
 
 def test_predictions_follow_the_weights(tiny_bert):
-    windows = make_windows(tiny_bert, "word", count=100)  # several batches
+    windows = make_windows(tiny_bert, "word", count=200)  # several batches
     fast, data = fast_and_plain(tiny_bert, "word")[0], Sequences.of(windows)
     learner = Finetuning(fast, data, data, accuracy, Training(learning_rate=0.01), 0)
     for index in range(2):

@@ -13,7 +13,7 @@ from torch import Tensor
 from glotlab.encoders.sequences import Sequences
 from glotlab.encoders.subwords import NO_LABEL
 
-PIECES_PER_PREDICTION = {"cpu": 1024, "cuda": 32768, "mps": 8192}
+PIECES_PER_PREDICTION = {"cpu": 2048, "cuda": 32768, "mps": 8192}
 # On a CPU, windows share a block if they fill as many steps of this length. Its vector instructions
 # take so many scores at once, and a row with a remainder takes up to twice as long.
 LENGTH_STEP = 32
@@ -82,5 +82,7 @@ def make_batch(data: Sequences, chosen: np.ndarray, device: torch.device, aligne
 def by_length(data: Sequences, device: torch.device) -> list[np.ndarray]:
     """All windows in batches of like length, for work in which their order does not matter."""
     order = np.argsort(-data.lengths, kind="stable")
-    batch_numbers = np.cumsum(data.lengths[order]) // PIECES_PER_PREDICTION[device.type]
+    # Of equal size, since a small last batch would still have to read all the weights.
+    count = -(-len(data.pieces) // PIECES_PER_PREDICTION[device.type])
+    batch_numbers = (np.cumsum(data.lengths[order]) - 1) * count // len(data.pieces)
     return np.split(order, np.flatnonzero(np.diff(batch_numbers)) + 1)

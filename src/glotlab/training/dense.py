@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from glotlab.training.products import multiplier, product, suits_onednn
 
-USUAL_ROWS = 1024  # of a batch in inference
+USUAL_ROWS = 1024  # roughly, of a batch in inference
 
 
 class Dense(nn.Linear):
