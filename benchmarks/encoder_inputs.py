@@ -46,7 +46,7 @@ class Material:
     @property
     def probe(self) -> list[Window]:
         """A few windows whose logits show what training has done."""
-        return self.windows[:4]
+        return self.windows[:16]
 
     @property
     def labels(self) -> list[str]:

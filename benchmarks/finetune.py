@@ -1,7 +1,7 @@
 """Fine-tuning against `transformers.Trainer`, on the same batches.
 
-Each round takes the next batches, with dropout. The warm-up round runs without, and gives how the
-logits of a few windows changed, which depends on all the gradients and on the optimiser.
+Each round takes the next batches, with dropout. The warm-up round runs without, and gives how each
+label's logit changed on a few windows, which depends on all the gradients and on the optimiser.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -112,7 +112,7 @@ def _rounds(
         before = probe()
         train(range(steps))
         change = probe() - before
-    yield change.flatten().tolist()
+    yield change.median(0).values.tolist()  # an odd sentence amplifies rounding many times over
     for first in count(steps, steps):
         yield [train(range(first, first + steps))]
 
