@@ -21,7 +21,7 @@ WORKLOADS = (  # with the mean subwords of a sentence, and a CPU's steps in a ro
     ("mBERT, Greek POS", "mbert", "ud-el", 64, 1),
     ("XLM-R, Turkish POS", "xlmr", "ud-tr", 20, 2),
 )
-TOLERANCE = 0.1
+TOLERANCE = 0.25  # Adam's first step follows the signs of gradients, so bf16 alone can give 0.1
 
 
 def cases(conditions: Conditions) -> Iterator[Case]:
