@@ -120,7 +120,7 @@ def _untrained(name: str, pairs: Pairs) -> tuple[Any, Any]:
     import torch
     import transformers
 
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *_words(pairs)]
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", PLACEHOLDER, *_words(pairs)]
     tokenizer = transformers.BertTokenizer({word: index for index, word in enumerate(words)})
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(MODEL_TYPES[name])

@@ -232,6 +232,16 @@ def test_a_masked_model_compares_two_logits_at_the_mask(bert, rule, pair, shown,
         assert scorer.score([*PAIRS, pair], rule).margin[-1] == pytest.approx(good - bad, abs=1e-4)
 
 
+@pytest.mark.parametrize(("kind", "ignores_padding"), [("bert", True), ("fnet", False)])
+def test_a_masked_models_margins_do_not_depend_on_the_batch(bert, kind, ignores_padding):
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(kind, **SIZES, intermediate_size=16)
+    scorer = MaskedScorer(transformers.AutoModelForMaskedLM.from_config(config), bert[1], FP32)
+    alone = [scorer.score([pair]).margin[0] for pair in PAIRS]
+    np.testing.assert_allclose(scorer.score(PAIRS).margin, alone, atol=1e-4)
+    assert scorer.ignores_padding == ignores_padding
+
+
 def test_a_masked_model_skips_what_it_cannot_ask_and_reads_an_input_once(bert):
     scorer, rows = MaskedScorer(*bert, FP32), []
     bert[0].bert.embeddings.register_forward_hook(lambda _, __, out: rows.append(len(out)))

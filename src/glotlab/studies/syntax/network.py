@@ -11,6 +11,7 @@ import numpy as np
 import torch
 import transformers
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
 from glotlab.encoders.export_tokenizer import RESERVED_POSITIONS
 from glotlab.studies.syntax.causal import OutputLayer
@@ -56,17 +57,21 @@ class Network:
         finally:
             del vars(self.head)["forward"]
 
-    def at(self, ids: Tensor, positions: Tensor) -> Tensor:
+    def at(self, ids: Tensor, positions: Tensor, **inputs: Any) -> Tensor:
         """At one position of each row: [rows, length], [rows] -> [rows, width]."""
         rows = torch.arange(len(ids), device=self.device)
         if self.last_exit is None:
-            return self(ids)[rows, positions]
+            return self(ids, **inputs)[rows, positions]
 
-        def narrowed(_: nn.Module, inputs: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
-            return tuple(values[rows, positions, None] for values in inputs)
+        def narrowed(_: nn.Module, given: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+            return tuple(values[rows, positions, None] for values in given)
 
         with self.last_exit.register_forward_pre_hook(narrowed):
-            return self(ids)[:, 0]
+            return self(ids, **inputs)[:, 0]
+
+    def padded(self, rows: Sequence[Any]) -> Tensor:
+        padded = pad_sequence([torch.as_tensor(row) for row in rows], batch_first=True)
+        return padded.to(self.device)
 
     def output_layer(self, precision: str) -> OutputLayer:
         return Softmax(self.head.weight, self.head.bias, precision) if self.head else Logits()

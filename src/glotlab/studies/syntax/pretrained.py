@@ -10,7 +10,6 @@ import numpy as np
 import torch
 import transformers
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from glotlab.errors import UserError
 from glotlab.studies.syntax.causal import CausalScorer, OutputLayer
@@ -98,8 +97,8 @@ class TransformerScorer(CausalScorer):
         mask = torch.where(torch.as_tensor(visible, device=self.hardware.device), 0.0, -torch.inf)
         with self._masked(mask) as inputs:
             hidden = self.network(
-                self._padded([tree.tokens for tree in trees]),
-                position_ids=self._padded([tree.depths for tree in trees]),
+                self.network.padded([tree.tokens for tree in trees]),
+                position_ids=self.network.padded([tree.depths for tree in trees]),
                 **inputs,
             )
         return torch.cat([row[: len(tree)] for row, tree in zip(hidden, trees, strict=True)])
@@ -118,12 +117,8 @@ class TransformerScorer(CausalScorer):
     def _read_paths(self, tree: PrefixTree) -> Tensor:
         """A row for each path to a leaf. What pads a row comes after it, and so is not seen."""
         paths = tree.ancestry()[sorted(set(range(len(tree))) - set(tree.parents))]
-        hidden = self.network(self._padded([np.array(tree.tokens)[path] for path in paths]))
+        hidden = self.network(self.network.padded([np.array(tree.tokens)[path] for path in paths]))
         return hidden[paths.argmax(0), tree.depths]
-
-    def _padded(self, rows: Sequence[Any]) -> Tensor:
-        padded = pad_sequence([torch.as_tensor(row) for row in rows], batch_first=True)
-        return padded.to(self.hardware.device)
 
 
 class Blank(NamedTuple):
@@ -140,6 +135,8 @@ class MaskedScorer(Scorer[Blank]):
     def __init__(self, model: Any, tokenizer: Any, hardware: Hardware) -> None:
         self.network, self.hardware = Network(model, tokenizer, hardware), hardware
         self.mask, self.unknown = tokenizer.mask_token_id, tokenizer.unk_token_id
+        trial = [(5, self.mask, 6), (5, 6, self.mask, 7, 8, 9)]
+        self.ignores_padding = gives(lambda: self._read(trial)[:1], self._read(trial[:1]))
 
     def questions(self, pairs: Pairs, rule: str) -> list[tuple[Blank | None, int]]:
         # For each pair: the two texts to show, then its prefix without and with either form.
@@ -170,23 +167,34 @@ class MaskedScorer(Scorer[Blank]):
         return Blank((*good[:at], self.mask, *good[at + 1 :]), good[at], bad[at]), unknown
 
     def answer(self, questions: list[Blank], precision: str) -> np.ndarray:
-        device = self.hardware.device
         askers: dict[Ids, list[int]] = defaultdict(list)
         for index, question in enumerate(questions):
             askers[question.ids].append(index)
-        by_length: dict[int, list[Ids]] = defaultdict(list)  # so that nothing is padded
-        for ids in askers:
-            by_length[len(ids)].append(ids)
-
         margins, output = np.zeros(len(questions)), self.network.output_layer("fp32")
-        for length, inputs in by_length.items():
-            size = max(TOKENS_PER_BATCH[device.type] // length, 1)
-            for batch in (inputs[start : start + size] for start in range(0, len(inputs), size)):
-                shown = torch.tensor(batch, device=device)
-                hidden = self.network.at(shown, (shown == self.mask).int().argmax(1))
-                asked = [(row, index) for row, ids in enumerate(batch) for index in askers[ids]]
-                details = [(row, *questions[index][1:]) for row, index in asked]
-                row, good, bad = torch.tensor(details, device=device).T
-                found = output.logits(hidden[row], good) - output.logits(hidden[row], bad)
-                margins[[index for _, index in asked]] = found.cpu().numpy()
+        for batch in self._batches(sorted(askers, key=len)):
+            hidden = self._read(batch)
+            asked = [(row, index) for row, ids in enumerate(batch) for index in askers[ids]]
+            details = [(row, *questions[index][1:]) for row, index in asked]
+            row, good, bad = torch.tensor(details, device=hidden.device).T
+            found = output.logits(hidden[row], good) - output.logits(hidden[row], bad)
+            margins[[index for _, index in asked]] = found.cpu().numpy()
         return margins
+
+    def _batches(self, shortest_first: list[Ids]) -> list[list[Ids]]:
+        batches: list[list[Ids]] = []
+        room = TOKENS_PER_BATCH[self.hardware.device.type]
+        for ids in shortest_first:
+            fits = batches and (len(batches[-1]) + 1) * len(ids) <= room
+            if not (fits and (self.ignores_padding or len(ids) == len(batches[-1][0]))):
+                batches.append([])
+            batches[-1].append(ids)
+        return batches
+
+    def _read(self, batch: Sequence[Ids]) -> Tensor:
+        """What the output layer gets at each input's mask: [inputs, width]."""
+        positions = torch.tensor([ids.index(self.mask) for ids in batch])
+        return self.network.at(
+            self.network.padded(batch),
+            positions.to(self.hardware.device),
+            attention_mask=self.network.padded([(1,) * len(ids) for ids in batch]),
+        )
