@@ -20,7 +20,7 @@ from glotlab.studies.syntax.rules import MASKED_RULES, ONE_PIECE, PREFIX_ONLY
 from glotlab.studies.syntax.scoring import Pairs, Scorer
 from glotlab.training.hardware import Hardware
 
-TOKENS_PER_BATCH = {"cpu": 2048, "cuda": 16384, "mps": 4096}
+TOKENS_PER_BATCH = {"cpu": 1536, "cuda": 16384, "mps": 4096}
 
 
 def load_pretrained(
