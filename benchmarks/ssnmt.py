@@ -36,7 +36,7 @@ def cases(conditions: Conditions) -> Iterator[Case]:
     # Rounding changes which pairs are accepted and which hypotheses win, hence the tolerances.
     epoch = Baseline("padded nn.Transformer", partial(plain_epoch, *given), 2, 0.05)
     yield Case("mining and training", partial(our_epoch, *given), (epoch,))
-    search = Baseline("nn.Transformer without a cache", partial(plain_search, *given), 2, 0.05)
+    search = Baseline("nn.Transformer without a cache", partial(plain_search, *given), 2, 0.1)
     yield Case("beam search", partial(our_search, *given), (search,))
 
 

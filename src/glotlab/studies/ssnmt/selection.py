@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 if TYPE_CHECKING:
-    from glotlab.studies.ssnmt.systems import Rule
+    from glotlab.studies.ssnmt.systems import Representation, Rule
 
 
 def cosines(x: Tensor, y: Tensor) -> Tensor:
@@ -36,7 +36,7 @@ def score(x: Tensor, y: Tensor, rule: Rule) -> Tensor:
     return margins(similarities, rule.neighbours) if rule.score == "margin" else similarities
 
 
-def accept(scores: Mapping[str, Tensor], rule: Rule) -> Tensor:
+def accept(scores: Mapping[Representation, Tensor], rule: Rule) -> Tensor:
     """Which pairs pass, given a matrix of scores for each representation: a mask [xs, ys]."""
     passes = []
     for name in rule.representations:
