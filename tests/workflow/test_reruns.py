@@ -47,7 +47,7 @@ def copy(finished, tmp_path):
 
 
 def cells(pending):
-    """Leaves out what only gathers results or stands for other jobs."""
+    """Leaves out what only gathers results, and the gates."""
     return {rule: n for rule, n in pending.items() if not rule.endswith((*PUBLISHED, "checked"))}
 
 

@@ -6,7 +6,7 @@ from glotlab.cells.job import Input
 from glotlab.cells.needs import LIBRARIES_MB, Needs, fact, megabytes, minutes_for, needs
 from glotlab.encoders.jobs import ExportTokenizer, Pretrain, Tokenise
 
-BASE_MB = 1100  # the weights of XLM-R base, for a model that has not been fetched yet
+BASE_MB, BASE_LAYERS, BASE_WIDTH = 1100, 12, 768  # XLM-R, for a model that is not yet fetched
 KEPT_BYTES = 100  # for the backward pass, of each unit of each layer of each subword
 
 
@@ -15,8 +15,8 @@ def passes(encoder: Input, subwords: float, *, batch: int = 0, saved: bool = Fal
 
     `batch` is the most subwords of a training step, or 0 if nothing is trained.
     """
-    weights = megabytes(encoder, guess=BASE_MB)
     layers, width = _shape(encoder)
+    weights = megabytes(encoder, guess=BASE_MB * (width / BASE_WIDTH) ** 2)
     copies = 5 if batch else 2  # with gradients, Adam's two moments and the best weights so far
     return Needs(
         memory_mb=LIBRARIES_MB + copies * weights + KEPT_BYTES * layers * width * batch / 2**20,
@@ -28,11 +28,13 @@ def passes(encoder: Input, subwords: float, *, batch: int = 0, saved: bool = Fal
 
 def _shape(encoder: Input) -> tuple[int, int]:
     """Layers and width, under the names of BERT, DistilBERT or GPT, or else of a base model."""
+    if encoder.path.parent.name == Pretrain.step:
+        return Pretrain().layers, Pretrain().width
     file = encoder.path / "config.json"
     config = json.loads(file.read_bytes()) if file.exists() else {}
     layers = config.get("num_hidden_layers") or config.get("n_layers") or config.get("n_layer")
     width = config.get("hidden_size") or config.get("dim") or config.get("n_embd")
-    return layers or 12, width or 768
+    return layers or BASE_LAYERS, width or BASE_WIDTH
 
 
 def items(tokens: Input) -> int:
