@@ -152,7 +152,10 @@ def beam_search(model: Plain, sources: Rows, beam: int, penalty: float) -> list[
         ended = (pieces == END) | (written.shape[-1] > limits[places])
         done = ended.all(1) if penalty else ended[:, 0]
         for row in done.nonzero()[:, 0].tolist():
-            best = written[row, (scores[row] / (written[row] != END).sum(1) ** penalty).argmax()]
+            lengths = (written[row] != END).sum(1)
+            whole = (lengths <= limits[places[row]]) & scores[row].isfinite()
+            allowed = scores[row].masked_fill(~whole & whole.any(), -math.inf)
+            best = written[row, (allowed / lengths**penalty).argmax()]
             results[int(places[row])] = best[best != END][1:].tolist()
         places, written, scores, ended = (part[~done] for part in (places, written, scores, ended))
     return [results[place] for place in range(len(sources))]

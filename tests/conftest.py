@@ -5,6 +5,9 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+
 import hypothesis
 import pytest
 
@@ -45,3 +48,10 @@ def tiny_bert(tmp_path_factory):
     from tests.support.encoders import save_encoder
 
     return save_encoder(tmp_path_factory.mktemp("tiny-bert"), "bert")
+
+
+@pytest.fixture(scope="session")
+def apart():
+    """Calls a function in a process that has no torch, which other tests bring into this one."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        yield lambda function, *arguments: pool.submit(function, *arguments).result()

@@ -1,16 +1,6 @@
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
-
 import numpy as np
 import pytest
 from scipy.stats import ortho_group
-
-
-@pytest.fixture(scope="session")
-def apart():
-    """Calls a function in a process that has no torch, which other tests bring into this one."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        yield lambda function, *arguments: pool.submit(function, *arguments).result()
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import torch
 
 from glotlab.studies.ssnmt.shapes import LSTMShape, TransformerShape
 from glotlab.studies.ssnmt.translator import build
-from tests.shift.conftest import apart  # noqa: F401
 
 VOCABULARY = 150  # two whole blocks of the search, and a rest
 SHAPES = {

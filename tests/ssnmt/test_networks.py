@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from benchmarks import plain_ssnmt
 from glotlab.studies.ssnmt import loss as losses
+from glotlab.studies.ssnmt import search
 from glotlab.studies.ssnmt.encoded import Side
 from glotlab.studies.ssnmt.layout import by_length, lay_out, packed, prefixed
 from glotlab.studies.ssnmt.loss import summed_loss
@@ -195,6 +196,7 @@ def uncached_search(network, source, beam, penalty):
         hypotheses = sorted((new for old in hypotheses for new in continued(*old)), reverse=True)[
             :beam
         ]
+    hypotheses = [ended for ended in hypotheses if END in ended[1]] or hypotheses
     texts = [(total, [piece for piece in pieces if piece != END]) for total, pieces in hypotheses]
     return max(texts, key=lambda text: text[0] / (len(text[1]) + 1) ** penalty)[1]
 
@@ -211,6 +213,12 @@ def test_cached_decoding_equals_uncached(network, sentences, beam, penalty):
     found = beam_search(network, sources, beam, penalty)
     assert found == [uncached_search(network, source, beam, penalty) for source in sources]
     assert len(set(map(len, found))) > 1
+
+
+def test_a_loop_that_was_cut_short_loses_to_any_finished_translation():
+    written = torch.tensor([[[START, 7, 7, 7, 7], [START, 8, END, END, END]]])
+    scores = torch.tensor([[-1.0, -3.0]])
+    assert search._winners(written, scores, limits=torch.tensor([[4]]), length_penalty=1) == [[8]]
 
 
 @transformer_only

@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import shutil
 import signal
-from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
@@ -37,14 +36,10 @@ def brief(encoder):
 
 
 class Training:
-    def __init__(self, folder, step, settings):
+    def __init__(self, folder, step, settings, apart):
         self.project = Project(folder)
         study = step.partition("_")[0]
-        # Apart, since word vectors are mapped with faiss, which must not meet torch.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            self.cell, self.order = pool.submit(
-                self.project.prepare, study, settings, step
-            ).result()
+        self.cell, self.order = apart(self.project.prepare, study, settings, step)  # may use faiss
         self.folder, self.log = folder / self.cell.folder, folder / self.cell.log
         assert self.run(mishaps.run) == 0
         self.unbroken = results_of(self.folder)
@@ -63,8 +58,8 @@ class Training:
 
 
 @pytest.fixture(scope="module", params=TRAINERS)
-def training(request, tmp_path_factory, tiny_bert):
-    return Training(tmp_path_factory.mktemp(request.param), request.param, brief(tiny_bert))
+def training(request, tmp_path_factory, tiny_bert, apart):
+    return Training(tmp_path_factory.mktemp(request.param), request.param, brief(tiny_bert), apart)
 
 
 @pytest.mark.parametrize(

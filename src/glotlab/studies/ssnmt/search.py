@@ -24,7 +24,8 @@ def beam_search(
     """The best translation of each tagged source. It does not depend on the other sources.
 
     A finished hypothesis stays in the beam at its score. In the end, each score is divided by
-    its length to the power of `length_penalty`.
+    its length to the power of `length_penalty`. That favours a loop, so a hypothesis that was cut
+    at the length limit wins only if none has ended by itself.
     """
     decoding = network.start(sources, beam)
     limits = network.tensor(longest_translation(lengths_of(sources)))[:, None]
@@ -50,7 +51,7 @@ def beam_search(
         done = ended.all(1) if length_penalty else ended[:, 0]
         shrinking = bool(done.sum() >= SHRINK_AT * len(done))
         if shrinking:
-            winners = _winners(written[done], scores[done], length_penalty)
+            winners = _winners(written[done], scores[done], limits[done], length_penalty)
             for place, winner in zip(places[done].tolist(), winners, strict=True):
                 results[place] = winner
             going = (~done).nonzero()[:, 0]
@@ -82,8 +83,12 @@ def _best_pieces(logits: Tensor, count: int) -> tuple[Tensor, Tensor]:
     return best - top - total.log(), candidates.gather(-1, places)
 
 
-def _winners(written: Tensor, scores: Tensor, length_penalty: float) -> list[list[int]]:
+def _winners(
+    written: Tensor, scores: Tensor, limits: Tensor, length_penalty: float
+) -> list[list[int]]:
     lengths = (written != END).sum(-1)  # the start symbol counts in place of the end
+    whole = (lengths <= limits) & scores.isfinite()
+    scores = scores.masked_fill(~whole & whole.any(1, keepdim=True), -torch.inf)
     best = (scores / lengths**length_penalty).argmax(1)
     rows = written[torch.arange(len(written)), best, 1:].tolist()
     return [[piece for piece in row if piece != END] for row in rows]
