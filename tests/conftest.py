@@ -50,7 +50,7 @@ def tiny_bert(tmp_path_factory):
     return save_encoder(tmp_path_factory.mktemp("tiny-bert"), "bert")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def apart():
     """Calls a function in a process that has no torch, which other tests bring into this one."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:

@@ -14,7 +14,7 @@ TRAINER = "glotlab.studies.typology.finetune"
         ("training/loop.py", "# never save", "# do not save", False),
         ("training/loop.py", "outcome.steps += 1", "outcome.steps += (\n1)", False),
         ("training/loop.py", "outcome.steps += 1", "outcome.steps += 2", True),
-        ("encoders/packing.py", "PADDING = -1", "PADDING = -2", True),
+        ("encoders/packing.py", "LENGTH_STEP = ", "LENGTH_STEP = 1", True),
         ("studies/typology/figures.py", "viridis", "cividis", False),
         ("studies/typology/settings.py", "= 1000", "= 999", False),
     ],
