@@ -5,8 +5,7 @@
 rule step:
     """Other rules copy this one, and set `step` to their own name."""
     input:
-        lambda wildcards: plan.inputs(plan.cell(wildcards)),
-        lambda wildcards: [] if workflow.remote_exec else gates.before(plan.cell(wildcards)),
+        lambda wildcards: gates.inputs(plan.cell(wildcards)),
     output:
         "results/store/<step>/{cell}/cell.json",
     log:

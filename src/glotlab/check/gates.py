@@ -31,10 +31,20 @@ class Gates:
     def __init__(self, plan: Plan, workflow: Any = None) -> None:
         self.plan, self.workflow = plan, workflow  # Snakemake's own object
         self._gates: dict[str, Path] = {}  # by study
+        self._implied: dict[Path, set[Path]] = {}  # by gate, what Snakemake will make before it
 
     def records(self, *studies: str) -> list[Path]:
         planners = (self.plan.planners[study] for study in studies)
         return sorted({record for planner in planners for record in data_cells(planner)}, key=str)
+
+    def inputs(self, cell: Cell) -> list[Path]:
+        """Those of a cell's rule. Leaving out what its gate implies halves a large plan's edges."""
+        records = self.plan.inputs(cell)
+        if self.workflow and self.workflow.remote_exec:  # a queued job has passed its gate
+            return records
+        for gate in self.before(cell):
+            records = [*(record for record in records if record not in self._implied[gate]), gate]
+        return records
 
     def before(self, cell: Cell) -> list[Path]:
         """The gate that this cell must wait for, if any. A job that reads no data has none."""
@@ -45,7 +55,9 @@ class Gates:
         study = next(study for study in planners if cell.record in planners[study].cells)
         if study not in self._gates:
             self.plan.wanted([study])  # refuses a study with missing files
-            self._gates[study] = STORE / "checked" / f"{study}-{digest(self.records(study))}"
+            records = self.records(study)
+            gate = self._gates[study] = STORE / "checked" / f"{study}-{digest(records)}"
+            self._implied[gate] = set() if gate.exists() else set(records)
         return [self._gates[study]]
 
     def _allow_inputs_to_change(self) -> None:
