@@ -29,7 +29,7 @@ class Worker:
         self._process = subprocess.Popen(
             [python, "-c", f"from benchmarks.worker import serve; serve({far_end.fileno()})"],
             pass_fds=[far_end.fileno()],
-            env=os.environ | threads,
+            env=os.environ | _QUIET | threads,
             stdout=subprocess.DEVNULL,
         )
         far_end.close()
@@ -51,6 +51,7 @@ class Worker:
 
 
 _THREADED = ("OMP", "MKL", "OPENBLAS", "RAYON")
+_QUIET = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "TRANSFORMERS_VERBOSITY": "error"}
 
 
 def serve(descriptor: int) -> None:
