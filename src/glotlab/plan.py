@@ -177,7 +177,9 @@ class Plan:
                 gpus=self.machine.gpus if slots else None,
                 gpu_slots=slots,
             )
-            write_text(path, order.model_dump_json(indent=2))
+            text = order.model_dump_json(indent=2)
+            if not (path.exists() and path.read_text(encoding="utf-8") == text):
+                write_text(path, text)
         return path
 
 

@@ -13,6 +13,7 @@ from glotlab.config.types import Section
 KEY_LENGTH = 12
 # As `Annotated[T, UNKEYED]`, marks a field that cannot change what the job computes.
 UNKEYED = "unkeyed"
+_PLAIN = {str, int, float, bool, type(None)}  # most values; asking pydantic about each is slow
 
 
 class Input(Section):
@@ -55,13 +56,15 @@ def digest(value: Any) -> str:
 
 
 def _describe(value: Any) -> Any:
+    if type(value) in _PLAIN:
+        return value
     if isinstance(value, Input):
         return value.key
     if isinstance(value, BaseModel):
         fields = type(value).model_fields
         return {
             name: _describe(item)
-            for name, item in value
+            for name, item in vars(value).items()
             if item is not None and item is not False and UNKEYED not in fields[name].metadata
         }
     if isinstance(value, Mapping):
@@ -75,8 +78,9 @@ def inputs_of(value: Any) -> Iterator[Input]:
     if isinstance(value, Input):
         yield value
     elif isinstance(value, BaseModel | Mapping):
-        for item in dict(value).values():
-            yield from inputs_of(item)
+        for item in (vars(value) if isinstance(value, BaseModel) else value).values():
+            if type(item) not in _PLAIN:
+                yield from inputs_of(item)
     elif isinstance(value, list | tuple):
         for item in value:
             yield from inputs_of(item)

@@ -8,7 +8,7 @@ to be made lists its study's gate, an empty file that stands for all of that stu
 from pathlib import Path
 from typing import Any
 
-from glotlab.cells.job import digest
+from glotlab.cells.job import digest, inputs_of
 from glotlab.cells.planner import Cell, Planner
 from glotlab.config.settings import STORE
 from glotlab.data.jobs import UNAVAILABLE
@@ -49,7 +49,7 @@ class Gates:
     def before(self, cell: Cell) -> list[Path]:
         """The gate that this cell must wait for, if any. A job that reads no data has none."""
         self._allow_inputs_to_change()
-        if cell.job.stage != "compute" or cell.record.exists() or not cell.job.inputs():
+        if cell.job.stage != "compute" or cell.record.exists() or not any(inputs_of(cell.job)):
             return []
         planners = self.plan.planners
         study = next(study for study in planners if cell.record in planners[study].cells)

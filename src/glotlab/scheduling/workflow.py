@@ -1,5 +1,6 @@
 """What the Snakefile does before and after the jobs. `workflow` is Snakemake's own object."""
 
+import atexit
 import gc
 import json
 import os
@@ -23,7 +24,9 @@ FROZEN = "GLOTLAB_FROZEN_SETTINGS"
 
 
 def plan_for(workflow: Any, config_file: Path | None, config: Mapping[str, Any]) -> Plan:
-    gc.set_threshold(100_000)  # a large plan is millions of objects, and none of them garbage
+    # A large plan is millions of objects and no garbage, so searching it for some is wasted time.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     try:
         if workflow.modifier.path_modifier.prefix:
             raise UserError("As a module, glotlab takes no 'prefix'. Give each use its own 'name'.")
