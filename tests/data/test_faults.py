@@ -9,7 +9,7 @@ from glotlab.data.running_text import texts
 from glotlab.errors import UserError
 from glotlab.studies.shift.gold import read_gold
 from glotlab.studies.syntax.vocabulary import read_word_list
-from glotlab.studies.typology.supplied import read_scores
+from glotlab.studies.typology.score_files import read_scores
 
 REST = "\t_" * 6
 

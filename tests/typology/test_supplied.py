@@ -1,7 +1,7 @@
 import pytest
 
 from glotlab.errors import UserError
-from glotlab.studies.typology.supplied import read_covariates, read_scores
+from glotlab.studies.typology.score_files import read_covariates, read_scores
 from glotlab.studies.typology.tables import SCORES
 
 CLEAN = "source,target,score\nno,no,90.5\nno,vi,40\nno,el,70\n"

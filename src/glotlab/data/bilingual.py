@@ -6,9 +6,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from glotlab.data import rows
-from glotlab.data.columns import TEXT_NAMES
 from glotlab.data.faults import Faults, quoted
-from glotlab.data.formats.table import LABEL_NAMES
+from glotlab.data.table_files import stream_rows
 from glotlab.errors import UserError
 
 Languages = tuple[str, str]
@@ -36,7 +35,7 @@ def stream_sides(
     Without `languages`, the first two names that look like language codes are taken.
     """
     with Faults(path) as faults:
-        filled = rows.stream_rows(path, languages or (), faults, joiner)
+        filled = stream_rows(path, languages or (), faults, joiner)
         head = list(islice(filled, rows.TITLE_ROWS))
         if not head:
             raise UserError(f"{path}: there are no rows.")
@@ -48,12 +47,12 @@ def stream_sides(
 
 def first_texts(path: Path) -> list[str]:
     """Those of the first rows, if the table's header has two language codes and no label."""
-    head = list(islice(rows.stream_rows(path, (), Faults(path), "\n"), ROWS_TO_JUDGE))
-    names = [(code,) for code in _codes(head)]
-    if not names or rows.find_header(head, TEXT_NAMES + LABEL_NAMES) is not None:
+    head = list(islice(stream_rows(path, (), Faults(path), "\n"), ROWS_TO_JUDGE))
+    codes = _codes(head)
+    if not codes or rows.find_header(head, rows.TEXT_NAMES + rows.LABEL_NAMES) is not None:
         return []
-    found = rows.find_header(head, *names) or 0
-    columns = rows.columns_named(head[found], _codes(head))
+    found = rows.find_header(head, *([code] for code in codes)) or 0
+    columns = rows.columns_named(head[found], codes)
     return [cells[at] for _, cells in head[found + 1 :] for at in columns if at < len(cells)]
 
 

@@ -6,17 +6,16 @@ from pathlib import Path
 
 from glotlab.data import rows
 from glotlab.data.faults import Faults
+from glotlab.data.table_files import stream_rows
 from glotlab.errors import UserError
-
-TEXT_NAMES = ("text", "sentence", "review", "content", "comment", "tweet", "body")
 
 
 def stream_column(path: Path, column: str | None = None) -> Iterator[str]:
     """`column` is a header's name, or a position counted from 1. The usual names need neither."""
     numbered = column is not None and column.isdecimal()
-    names = (column,) if column and not numbered else TEXT_NAMES
+    names = (column,) if column and not numbered else rows.TEXT_NAMES
     with Faults(path) as faults:
-        filled = rows.stream_rows(path, names, faults)
+        filled = stream_rows(path, names, faults)
         head = list(islice(filled, rows.TITLE_ROWS))
         if not head:
             return
@@ -27,10 +26,12 @@ def stream_column(path: Path, column: str | None = None) -> Iterator[str]:
                 f"is {[cell[:30] for cell in head[0].cells]}. Name or number the one with the "
                 "text, as in 'columns: {text: abstract}'."
             )
-        head = head[rows.title_rows(head) if header is None else header :]
-        first = head[0]
-        position = rows.column_index(path, first, [column] if column else names)
-        width = len(first.cells) if header is None else max(rows.width_of(first), position + 1)
-        for row in chain(head[header is not None :], filled):
+        start = rows.title_rows(head) if header is None else header
+        position = rows.column_index(path, head[start], [column] if column else names)
+        if header is None:
+            width = len(head[start].cells)
+        else:
+            start, width = header + 1, max(rows.width_of(head[header]), position + 1)
+        for row in chain(head[start:], filled):
             if cells := rows.fitted(row, width, faults):
                 yield cells[position]

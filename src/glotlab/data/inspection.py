@@ -7,7 +7,7 @@ from typing import Any
 
 from glotlab.config.formats import WITH_COLUMNS, format_named
 from glotlab.data.compression import plain_suffix
-from glotlab.data.rows import TABLE_SUFFIXES
+from glotlab.data.table_files import TABLE_SUFFIXES
 from glotlab.errors import UserError
 
 # By suffix: the formats that are tried on the first lines, in order, and then the usual one.

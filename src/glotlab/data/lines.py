@@ -8,6 +8,7 @@ from glotlab.data.compression import byte_blocks, plain_suffix
 from glotlab.errors import UserError
 
 LONGEST_LINE = 256 * 2**20  # bytes; a whole corpus on one line, as in text8, is 100 MB
+SAMPLE_LINES = 200  # from which a file's layout is told
 NOT_TEXT = {
     ".zip": "Unpack it, or give it as the corpus's 'archive' and name its members",
     **dict.fromkeys([".tar", ".tgz", ".7z", ".rar", ".zst"], "Unpack it"),

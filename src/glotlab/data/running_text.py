@@ -13,7 +13,7 @@ from glotlab.data.faults import refuse
 from glotlab.data.folders import files_of
 from glotlab.data.formats import vectors
 from glotlab.data.lines import numbered_lines
-from glotlab.data.rows import NEVER_LINES, TABLE_SUFFIXES
+from glotlab.data.table_files import NEVER_LINES, TABLE_SUFFIXES
 from glotlab.errors import UserError
 
 OTHER_SUFFIXES = (".xml", ".html", ".htm", ".conllu", ".conll", ".bio", ".vec", ".bin")

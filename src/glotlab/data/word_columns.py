@@ -1,36 +1,18 @@
 """The layout of a file with one word and its entity tag to a row: columns, header, sentences."""
 
-import csv
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from glotlab.data.compression import plain_suffix
-from glotlab.data.lines import numbered_lines
-from glotlab.data.rows import (
-    SAMPLE_LINES,
-    TITLE_ROWS,
-    Row,
-    column_index,
-    columns_named,
-    find_header,
-    sheet_rows,
-)
+from glotlab.data.rows import TITLE_ROWS, Row, column_index, columns_named, find_header
+from glotlab.data.word_rows import FEWEST_TO_TELL, TAG, Cells, has_tag
 from glotlab.errors import UserError
 
-TAG = re.compile(r"O|[BIESLU]-\S+", re.IGNORECASE)
-QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 WORD_NAMES = ("word", "words", "token", "tokens", "form", "forms", "text")
 TAG_NAMES = ("ner", "bio", "iob", "ner_tag", "ner_tags", "tag", "tags", "label", "labels", "entity")
 SENTENCE_NAMES = ("sentence", "sentence_id", "sent_id", "sentence_#", "sentence#", "sent")
 DOCUMENT_START = "-DOCSTART-"
-FEWEST_TO_TELL = 3  # rows that show a pattern to be no accident
-
-Cells = tuple[int, list[str]]  # a line's number and its cells, of which a blank line has none
 
 
 class Layout(NamedTuple):
@@ -38,81 +20,15 @@ class Layout(NamedTuple):
     title_rows: int
     width: int  # of most rows
     word_at: int
-    tag_at: int  # -1 for the last cell, however many a row has
-    sentence_at: int | None  # a column that numbers the sentences
-
-
-def split_rows(path: Path) -> tuple[str, Iterator[Cells]]:
-    """The separator, and all rows."""
-    if plain_suffix(path) == ".xlsx":
-        return "\t", ((line, _trimmed(cells)) for line, cells in sheet_rows(path))
-    rest = numbered_lines(path)
-    sample = list(islice(rest, SAMPLE_LINES))
-    separator, split = _splitter([line for _, line in sample])
-    return separator, ((number, split(line)) for number, line in chain(sample, rest))
-
-
-def _splitter(sample: list[str]) -> tuple[str, Callable[[str], list[str]]]:
-    """The separator that shows the most tags."""
-
-    def tagged(split: Callable[[str], list[str]]) -> int:
-        return sum(len(cells) > 1 and _has_tag(cells) for cells in map(split, sample))
-
-    by_white_space = tagged(_split_at_white_space)
-    for separator in ",;|":
-        found = tagged(split := partial(_split_at, separator))
-        # `Lima, B-LOC` has a space too, but its comma is no part of the word.
-        if found > by_white_space or found == by_white_space >= FEWEST_TO_TELL:
-            return separator, split
-    return "\t" if any("\t" in line.strip() for line in sample) else " ", _split_at_white_space
-
-
-def _split_at_white_space(line: str) -> list[str]:
-    """Where there are tabs, a word may hold spaces."""
-    line = line.rstrip("\t ")
-    if "\t" not in line:
-        return [cell for cell in line.split(" ") if cell]
-    cells = line.split("\t")
-    if " " in line:
-        cells = [cell.strip(" ") for cell in cells]
-    return _unquoted(cells) if '"' in line else cells
-
-
-def _unquoted(cells: list[str]) -> list[str]:
-    """Quotes are text, but for those that a spreadsheet puts around `,` and `"`, or around all."""
-    found = [QUOTED.fullmatch(cell) for cell in cells]
-    return [
-        inner[1].replace('""', '"') if inner and (all(found) or {*inner[1]} & {*',"'}) else cell
-        for cell, inner in zip(cells, found, strict=True)
-    ]
-
-
-def _split_at(separator: str, line: str) -> list[str]:
-    if line.startswith(2 * separator) and line.count(separator) == 2:  # the word is that mark
-        return [separator, line[2:].strip()] if line[2:].strip() else []
-    try:
-        cells = next(csv.reader([line], delimiter=separator, strict=True, skipinitialspace=True))
-    except csv.Error:  # the word is a quote
-        cells = line.split(separator)
-    return _trimmed(cells)
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    cells = [cell.strip(" ") for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _has_tag(cells: list[str]) -> bool:
-    return any(map(TAG.fullmatch, cells))
+    tag_at: int = -1  # -1 for the last cell, however many a row has
+    sentence_at: int | None = None  # a column that numbers the sentences
 
 
 def _remark(cells: list[str], width: int) -> str | None:
     """The kind of a row that is no word. `#` alone may well be one."""
     if cells[0].startswith(DOCUMENT_START):
         return "document starts"
-    is_word = len(cells) == width and _has_tag(cells)
+    is_word = len(cells) == width and has_tag(cells)
     is_comment = cells[0] == "#" or cells[0].startswith("# ") or "=" in cells[0]
     return "comments" if cells[0][:1] == "#" and is_comment and not is_word else None
 
@@ -120,7 +36,7 @@ def _remark(cells: list[str], width: int) -> str | None:
 def find_layout(path: Path, sample: list[Cells], word: str | None, tag: str | None) -> Layout:
     """`word` and `tag` name their columns, or number them from 1."""
     filled = [Row(line, cells) for line, cells in sample if cells]
-    rows = [row for row in filled if len(row.cells) > 1 and _has_tag(row.cells)]
+    rows = [row for row in filled if len(row.cells) > 1 and has_tag(row.cells)]
     width = Counter(len(row.cells) for row in rows).most_common(1)[0][0] if rows else 1
     rows = [row for row in rows if not _remark(row.cells, width)]
     top = [row for row in filled if not rows or row.line < rows[0].line]
@@ -130,24 +46,24 @@ def find_layout(path: Path, sample: list[Cells], word: str | None, tag: str | No
     )
     if (position := find_header(top, word_names, tag_names)) is not None:
         header = top[position]
+        word_at = column_index(path, header, [word] if word else word_names)
+        tag_at = column_index(path, header, [tag]) if tag else columns_named(header, TAG_NAMES)[-1]
         return Layout(
             first_line=header.line + 1,
             title_rows=position,
             width=len(header.cells),
-            word_at=column_index(path, header, [word] if word else word_names),
-            tag_at=column_index(path, header, [tag])
-            if tag
-            else columns_named(header, TAG_NAMES)[-1],
+            word_at=word_at,
+            tag_at=tag_at,
             sentence_at=next(iter(columns_named(header, SENTENCE_NAMES)), None),
         )
     if named := [name for name in (word, tag) if name and not name.isdecimal()]:
         raise UserError(f"{path}: no header has a column called '{named[0]}'.")
     if not rows:
-        return Layout(1, 0, width, int(word or 1) - 1, -1, None)
+        return Layout(first_line=1, title_rows=0, width=width, word_at=int(word or 1) - 1)
     tag_at = column_index(path, rows[0], [tag]) if tag else _tag_column(path, rows, width)
     word_at = column_index(path, rows[0], [word]) if word else _word_column(rows, tag_at)
     title = _title(top, rows[0].line, width)
-    return Layout(title[-1].line + 1 if title else 1, len(title), width, word_at, tag_at, None)
+    return Layout(title[-1].line + 1 if title else 1, len(title), width, word_at, tag_at)
 
 
 def sentence_rows(
@@ -173,9 +89,8 @@ def sentence_rows(
 
 
 def _share(rows: list[Row], column: int, fits: Callable[[str], object]) -> float:
-    return sum(len(row.cells) > column and bool(fits(row.cells[column])) for row in rows) / len(
-        rows
-    )
+    fitting = [row for row in rows if len(row.cells) > column and fits(row.cells[column])]
+    return len(fitting) / len(rows)
 
 
 def _is_numbered(rows: list[Row]) -> bool:
@@ -198,8 +113,8 @@ def _tag_column(path: Path, rows: list[Row], width: int) -> int:
 
 def _word_column(rows: list[Row], tag_at: int) -> int:
     """The first that is not empty, nor the tags or a count."""
-    columns = range(_is_numbered(rows), len(rows[0].cells))
-    return next((at for at in columns if at != tag_at and _share(rows, at, len)), 0)
+    columns = range(1 if _is_numbered(rows) else 0, len(rows[0].cells))
+    return next((at for at in columns if at != tag_at and _share(rows, at, bool)), 0)
 
 
 def _title(top: list[Row], first_line: int, width: int) -> list[Row]:

@@ -18,8 +18,9 @@ from glotlab.data.compression import plain_suffix
 from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
 from glotlab.data.labels import usual_spellings
-from glotlab.data.rows import SAMPLE_LINES
-from glotlab.data.word_columns import FEWEST_TO_TELL, TAG, find_layout, sentence_rows, split_rows
+from glotlab.data.lines import SAMPLE_LINES
+from glotlab.data.word_columns import find_layout, sentence_rows
+from glotlab.data.word_rows import FEWEST_TO_TELL, TAG, split_rows
 from glotlab.errors import UserError
 
 LANGUAGE_PREFIX = re.compile(r"[a-z]{2,}(-[a-z]+)*:")  # WikiANN writes `qu:Lima`
@@ -43,7 +44,9 @@ def read(
     dropped = Counter() if dropped is None else dropped
     with Faults(path) as faults:
         if plain_suffix(path) in LIST_SUFFIXES:
-            found = _lists(path, text or "tokens", label or "ner_tags" if tagged else None, faults)
+            found = _lists(
+                path, text or "tokens", (label or "ner_tags") if tagged else None, faults
+            )
         else:
             found = _columns(path, text, label, tagged, faults, dropped)
         sentences = [sentence for sentence in found if sentence[0]]

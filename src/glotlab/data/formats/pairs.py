@@ -15,18 +15,17 @@ from glotlab.data.faults import Faults
 from glotlab.data.labels import usual_spellings
 from glotlab.data.lines import numbered_lines
 from glotlab.data.rows import (
-    TABLE_SUFFIXES,
     TITLE_ROWS,
     Row,
     column_index,
     find_header,
     fitted,
-    is_summary,
-    read_rows,
-    stream_rows,
+    has_column,
     title_rows,
     width_of,
+    without_summary,
 )
+from glotlab.data.table_files import TABLE_SUFFIXES, read_rows, stream_rows
 from glotlab.errors import UserError
 
 GOOD_NAMES = ("sentence_good", "good", "good_sentence", "grammatical", "acceptable", "correct")
@@ -54,9 +53,7 @@ class Pair(NamedTuple):
 @collector_paused()
 def read(path: Path) -> list[Pair]:
     with Faults(path) as faults:
-        rows = read_rows(path, GOOD_NAMES, faults)
-        if rows and is_summary(rows[-1]):
-            rows.pop()
+        rows = without_summary(read_rows(path, GOOD_NAMES, faults))
         if (header := find_header(rows, GOOD_NAMES, BAD_NAMES)) is not None:
             pairs = _named(rows[header], rows[header + 1 :], faults)
         elif labelled := _labelled_rows(rows):
@@ -82,7 +79,7 @@ def _named(header: Row, rows: list[Row], faults: Faults) -> list[Pair]:
     optional = {
         field: column_index(faults.path, header, names)
         for field, names in OPTIONAL_NAMES.items()
-        if find_header([header], names) is not None
+        if has_column(header, names)
     }
     pairs, width = [], width_of(header)
     for row in rows:
@@ -115,15 +112,16 @@ def _labelled(rows: list[Row], faults: Faults) -> list[Pair]:
     pairs = []
     good: Row | None = None
     for row in rows:
-        if _label(row) != (expected := LABELS[good is not None]):
+        label, expected = _label(row), "false" if good else "true"
+        if label != expected:
             faults.add(row.line, f"expected a row that starts with '{expected.title()}'. {order}")
         elif good:
             first, second = _cells(good, 2, faults), _cells(row, 2, faults)
             if first and second:
                 pairs.append(Pair(first[1], second[1], line=good.line))
         # A row with a misspelt label is taken to be the one that was due.
-        opens = _label(row) == "true" if _label(row) in LABELS else good is None
-        good = row if opens else None
+        meant = label if label in LABELS else expected
+        good = row if meant == "true" else None
     if good:
         faults.add(good.line, "this sentence has no 'False' row after it.")
     return pairs

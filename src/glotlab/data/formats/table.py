@@ -7,27 +7,26 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from glotlab.data.bulk import collector_paused
-from glotlab.data.columns import TEXT_NAMES
+from glotlab.data.delimited import is_label_first
 from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
 from glotlab.data.labels import identity, usual_spellings
-from glotlab.data.lines import numbered_lines
+from glotlab.data.lines import SAMPLE_LINES, numbered_lines
 from glotlab.data.rows import (
-    SAMPLE_LINES,
+    LABEL_NAMES,
+    TEXT_NAMES,
     Row,
     as_number,
     column_index,
     find_header,
     fitted,
-    is_label_first,
     is_summary,
-    read_rows,
     title_rows,
     width_of,
 )
+from glotlab.data.table_files import read_rows
 from glotlab.errors import UserError
 
-LABEL_NAMES = ("label", "labels", "sentiment", "polarity", "class", "category")
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE)!)")
 NO_NUMBER = re.compile(r"nan|n/?a|null|none|[+-]?inf(inity)?|[-?]", re.IGNORECASE)
 
@@ -85,7 +84,7 @@ def read(
 def _layout(
     path: Path, rows: list[Row], text: str | None, label: str | None, tagged: bool
 ) -> Layout:
-    usual = [TEXT_NAMES, LABEL_NAMES][: 1 + tagged]
+    usual = [TEXT_NAMES, LABEL_NAMES] if tagged else [TEXT_NAMES]
     wanted = [(own,) if own else names for own, names in zip((text, label), usual, strict=False)]
     numbered = all(names[0].isdecimal() for names in wanted)
     # Numbers fit any row, so then only the usual names mark one as a header.
@@ -98,12 +97,15 @@ def _layout(
                 f"the first row is {[cell[:30] for cell in rows[0].cells]}. Name or number them, "
                 "as in 'columns: {text: review, label: 1}' or 'inspect --text review --label 1'."
             )
-        return Layout(titles, titles, 2, 1 - guess, guess)
+        return Layout(titles, first_row=titles, width=2, text_at=1 - guess, label_at=guess)
     first = rows[titles]
     columns = [column_index(path, first, names) for names in wanted]
     is_header = header is not None or (tagged and _heads_column(path, rows[titles:], columns[1]))
-    width = max(width_of(first), max(columns) + 1) if is_header else len(first.cells)
-    return Layout(titles, titles + is_header, width, columns[0], columns[1] if tagged else None)
+    if is_header:
+        first_row, width = titles + 1, max(width_of(first), max(columns) + 1)
+    else:
+        first_row, width = titles, len(first.cells)
+    return Layout(titles, first_row, width, columns[0], columns[1] if tagged else None)
 
 
 def _column(rows: list[Row], index: int) -> list[str]:
@@ -160,7 +162,8 @@ def _check_labels(entries: list[Entry], labels: dict[str, str], faults: Faults) 
     """A missing label must not become a class. Among names, though, `nan` is a name."""
     words = {label for label in labels.values() if label and as_number(label) is None}
     unfit = {word for word in words if SPREADSHEET_ERROR.fullmatch(word)}
-    if all(map(NO_NUMBER.fullmatch, words - unfit)) and set(labels.values()) - words - {""}:
+    has_numbers = any(as_number(label) is not None for label in labels.values())
+    if has_numbers and all(map(NO_NUMBER.fullmatch, words - unfit)):
         unfit = words
     for line, _, written in entries:
         if not (label := labels[written]):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from glotlab.data import rows
 from glotlab.data.compression import open_bytes, plain_suffix
 from glotlab.data.faults import Faults
+from glotlab.data.table_files import stream_rows
 from glotlab.errors import UserError
 
 COLUMNS = ("id", "title", "text")
@@ -31,9 +32,9 @@ class Link(NamedTuple):
 
 def read_articles(path: Path) -> Iterator[Article]:
     with Faults(path) as faults:
-        filled = rows.stream_rows(path, COLUMNS, faults)
+        filled = stream_rows(path, COLUMNS, faults)
         header = next(filled, rows.Row(1, []))
-        if rows.find_header([header], *([name] for name in COLUMNS)) is None:
+        if not all(rows.has_column(header, [name]) for name in COLUMNS):
             raise UserError(f"{path}: articles need the columns id, title and text.")
         page, title, text = (rows.column_index(path, header, [name]) for name in COLUMNS)
         for row in filled:

@@ -18,10 +18,10 @@ from glotlab.data.rows import (
     find_header,
     fitted,
     is_summary,
-    read_rows,
     title_rows,
     width_of,
 )
+from glotlab.data.table_files import read_rows
 from glotlab.errors import UserError
 from glotlab.studies.shift.cell_tables import TARGETS
 
