@@ -185,6 +185,12 @@ def test_sides_that_cannot_be_compared(project, sides, message):
     assert message in problem
 
 
+def test_gold_words_may_have_capitals_that_the_corpora_have_lost(project):
+    plan = project.plan(shift(words("a.txt"), "a.txt", gold=write("gold.txt", "W1 1\nW2 0\n")))
+    assert run_data_cells(plan) == []
+    assert "lack a vector" not in " ".join(summarise(plan).split())
+
+
 def test_all_misfits_of_a_task_come_at_once(project, typology):
     other = {"format": "conllu", "test": treebank("other.conllu", "ba/NN di/VBZ")}
     pos = {

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 
 from glotlab.data.faults import refuse
 from glotlab.studies.shift.cell_tables import TARGETS
-from glotlab.studies.shift.pair import FEWEST_SHARED
+from glotlab.studies.shift.comparable import (
+    FEWEST_SHARED,
+    no_gold_word,
+    spelling,
+    too_few_shared,
+    unequal_widths,
+)
 from glotlab.vectors.sentences import COUNTS, read_counts
 from glotlab.vectors.space import Space
 
@@ -24,27 +30,21 @@ def run(job: CheckSides, workspace: Workspace) -> None:
     shared = sum(len(word) >= job.shortest_word for word in a & b)
     problems = []
     if width_a != width_b:
-        problems.append(
-            f"One side's vectors have {width_a} dimensions and the other's {width_b}. A rotation "
-            "needs the same number."
-        )
+        problems.append(unequal_widths(width_a, width_b))
     if shared < FEWEST_SHARED:
-        problems.append(
-            f"The two vocabularies, of {len(a):,} and {len(b):,} words, share only {shared}. The "
-            "corpora must be in one language and tokenised alike; if they are small, lower "
-            "shift.word2vec.min_count."
-        )
+        problems.append(too_few_shared(len(a), len(b), shared))
     elif job.halves:
         problems += _too_small_to_halve(job)
     notes = []
     if job.targets:
         gold = TARGETS.read(job.targets.path, ["word_a", "word_b"]).to_pylist()
-        lost = [row["word_a"] for row in gold if row["word_a"] not in a or row["word_b"] not in b]
+        lost = [
+            row["word_a"]
+            for row in gold
+            if not (spelling(row["word_a"], a) and spelling(row["word_b"], b))
+        ]
         if len(lost) == len(gold):
-            problems.append(
-                f"None of the {len(gold)} gold words, such as '{lost[0]}', has a vector on both "
-                "sides. Are they spelt as in the corpora, and should those have 'tokenised: true'?"
-            )
+            problems.append(no_gold_word(lost))
         elif lost:
             notes.append(
                 f"Of its {len(gold):,} gold words, {len(lost):,} lack a vector on a side and "
@@ -57,9 +57,8 @@ def run(job: CheckSides, workspace: Workspace) -> None:
 def _vocabulary(cell: Path, job: CheckSides) -> tuple[set[str], int]:
     """The words that have or will get a vector, and its length."""
     if COUNTS.path(cell).exists():
-        return {
-            w for w, count in read_counts(cell).items() if count >= job.min_count
-        }, job.dimensions
+        frequent = {word for word, count in read_counts(cell).items() if count >= job.min_count}
+        return frequent, job.dimensions
     space = Space.load(cell)
     return set(space.words), space.vectors.shape[1]
 

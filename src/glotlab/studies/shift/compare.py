@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from glotlab.errors import UserError
 from glotlab.studies.shift import cell_tables as tables
 from glotlab.studies.shift.calibration import Null, effective_count
+from glotlab.studies.shift.comparable import no_gold_word
 from glotlab.studies.shift.detectors import Detection, Detectors, frequency_change, noisy_pairs
 from glotlab.studies.shift.landmarks import LandmarkChooser
 from glotlab.studies.shift.pair import Pair, Rows, load_pair
@@ -71,11 +72,7 @@ def _targets(pair: Pair, cell: Path) -> Rows:
     words = tables.TARGETS.read(cell, ["word_a", "word_b"]).to_pydict()
     targets = pair.look_up(zip(words["word_a"], words["word_b"], strict=True))
     if not targets.a.words:
-        raise UserError(
-            f"None of the {len(words['word_a'])} gold words, such as '{words['word_a'][0]}', has a "
-            "vector on both sides. Are they spelt as in the corpora, and should those have "
-            "'tokenised: true'?"
-        )
+        raise UserError(no_gold_word(words["word_a"]))
     return targets
 
 

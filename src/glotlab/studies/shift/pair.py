@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from glotlab.errors import UserError
+from glotlab.studies.shift.comparable import FEWEST_SHARED, spelling, too_few_shared, unequal_widths
 from glotlab.vectors import space
 from glotlab.vectors.space import Space
 
 if TYPE_CHECKING:
     from glotlab.studies.shift.jobs import Compare
-
-FEWEST_SHARED = 20  # so that 5% of them are at least one landmark
 
 
 class Side(NamedTuple):
@@ -36,18 +35,11 @@ class Pair:
         self, a: Space, b: Space, *, shortest_word: int = 1, unit_length: bool = True
     ) -> None:
         if a.vectors.shape[1] != b.vectors.shape[1]:
-            raise UserError(
-                f"One side's vectors have {a.vectors.shape[1]} dimensions and the other's "
-                f"{b.vectors.shape[1]}. A rotation needs the same number."
-            )
+            raise UserError(unequal_widths(a.vectors.shape[1], b.vectors.shape[1]))
         words = [word for word in a.words if word in b.rows and len(word) >= shortest_word]
         if len(words) < FEWEST_SHARED:
-            raise UserError(
-                f"The two vocabularies, of {len(a.words):,} and {len(b.words):,} words, share only "
-                f"{len(words)}. The corpora must be in one language and tokenised alike; if they "
-                "are small, lower shift.word2vec.min_count, or spare their halves with "
-                "'calibrate: false'."
-            )
+            problem = too_few_shared(len(a.words), len(b.words), len(words))
+            raise UserError(f"{problem} Or spare their halves with 'calibrate: false'.")
         self.spaces = {"a": a, "b": b}
         self._unit_length = unit_length
         self._means = {side: self._vectors(side, words).mean(0) for side in "ab"}
@@ -66,17 +58,18 @@ class Pair:
 
     def look_up(self, targets: Iterable[tuple[str, str]]) -> Rows:
         """The targets whose words are each in their own side, as written or in lower case."""
-        spelt = [(t, self.spelling("a", t[0]), self.spelling("b", t[1])) for t in targets]
-        found = [(target, in_a, in_b) for target, in_a, in_b in spelt if in_a and in_b]
-        a = self.side("a", [in_a for _, in_a, _ in found])
-        b = self.side("b", [in_b for _, _, in_b in found])
+        found = [(a, b) for a, b in targets if self.spelling("a", a) and self.spelling("b", b)]
         return Rows(
-            a._replace(words=[target[0] for target, _, _ in found]),
-            b._replace(words=[target[1] for target, _, _ in found]),
+            self._as_written("a", [a for a, _ in found]),
+            self._as_written("b", [b for _, b in found]),
         )
 
     def spelling(self, side: str, word: str) -> str | None:
-        return next((form for form in (word, word.lower()) if form in self.spaces[side].rows), None)
+        return spelling(word, self.spaces[side].rows)
+
+    def _as_written(self, side: str, words: list[str]) -> Side:
+        known = [self.spelling(side, word) or word for word in words]
+        return self.side(side, known)._replace(words=words)
 
     def _vectors(self, side: str, words: Sequence[str]) -> np.ndarray:
         whole = self.spaces[side]
