@@ -53,6 +53,12 @@ def test_persian_rows_are_in_one_split_only(project):
     assert found["dev"][0] == [("e", "negative")]
 
 
+def test_a_persian_row_without_text_does_not_shift_the_others(project):
+    files = write(split_index=INDEX, sheet="text,polarity\n,+2\nb,-1\nc,+1\nd,+1\n")
+    with pytest.raises(UserError, match="sheet: a row has no text"):
+        split(project.folder, "train", **files)
+
+
 @pytest.mark.parametrize(
     ("index", "message"),
     [(INDEX, "its train split does not fit"), ("# tir train\n[1,", "split_index:1: expected")],

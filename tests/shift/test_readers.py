@@ -23,8 +23,9 @@ from glotlab.data.inspection import inspect
 from glotlab.data.running_text import passages, split_words
 from glotlab.errors import UserError
 from glotlab.studies.shift.gold import read_gold
+from glotlab.vectors import ready_made
 from glotlab.vectors import split_words as splitting_job
-from glotlab.vectors.jobs import SplitWords
+from glotlab.vectors.jobs import ReadVectors, SplitWords
 from tests.support.places import CORPORA
 
 TEXTS = ["Rain fell, hard.", 'She said "no".', "nan", "two\nlines"]
@@ -296,3 +297,12 @@ def test_the_real_gold_files_have_their_published_sizes():
         "latin": (40, 26),
         "swedish": (31, 8),
     }
+
+
+def test_a_folder_of_vectors_may_hold_the_litter_of_windows(tmp_path):
+    (folder := tmp_path / "vectors").mkdir()
+    (folder / "a.vec").write_text("cat 1 2\ndog 3 4\n")
+    (folder / "desktop.ini").write_text("[.ShellClassInfo]\n")
+    workspace = Workspace(tmp_path)
+    ready_made.run(ReadVectors(file=Input(path=folder, key="")), workspace)
+    assert workspace.facts["vocabulary"] == 2

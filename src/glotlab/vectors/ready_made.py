@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from glotlab.cells.contents import files_under
+from glotlab.data.folders import files_of
 from glotlab.data.formats import vectors
 from glotlab.errors import UserError
 from glotlab.vectors.space import Space
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def run(job: ReadVectors, workspace: Workspace) -> None:
     path = job.file.path
-    files = files_under(path) if path.is_dir() else [path]
+    files = files_of([path])
     if len(files) != 1:
         raise UserError(f"{path} holds {len(files)} files. Name the one with the vectors.")
     space = Space(*vectors.read(files[0]))

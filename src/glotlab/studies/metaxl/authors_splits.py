@@ -70,7 +70,10 @@ def telugu(files: dict[str, Path], index: Index, split: str) -> list[Example]:
 
 def persian(sheet: Path, index: Index, split: str) -> list[Example]:
     """An example is a row of SentiPers. Blank entries, neutral rows and repeats are dropped."""
-    rows = table.read(sheet, text="text", label="polarity")
+    skipped: Counter[str] = Counter()
+    rows = table.read(sheet, text="text", label="polarity", dropped=skipped)
+    if skipped["rows without text"]:
+        raise UserError(f"{sheet}: a row has no text, so the index would point at the wrong rows.")
     earlier = PRECEDENCE[: PRECEDENCE.index(split)]
     dropped = {None, *(position for other in earlier for position in index["fa", other][0])}
     chosen = [rows[at] for at in dict.fromkeys(index["fa", split][0]) if at not in dropped]
