@@ -1,6 +1,5 @@
 """Labelled examples: tagged sentences and classified texts, in memory and as a table."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from glotlab.data.bulk import collector_paused
+from glotlab.data.plain_text import plain_text
 from glotlab.tables import TEXT, Table
 
 EXAMPLES = Table("examples", text=TEXT, words=pa.list_(TEXT), labels=pa.list_(TEXT))
@@ -28,7 +28,7 @@ class Example(NamedTuple):
 
     def identity(self) -> str:
         """What two examples share when they are the same text, up to spacing and Unicode form."""
-        return " ".join(unicodedata.normalize("NFC", self.text).split())
+        return plain_text(self.text)
 
 
 @collector_paused()

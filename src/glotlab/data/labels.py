@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 
+from glotlab.data.plain_text import plain_text
 from glotlab.data.rows import as_number
 
 POLARITY_NAMES = (("0", "1"), ("-1", "1"), ("neg", "pos"), ("negative", "positive"))
@@ -14,7 +15,7 @@ AS_IN_YAML = {"true": "yes", "false": "no"}  # settings cannot tell these apart
 
 def identity(label: str) -> str:
     """What the spellings of one label share."""
-    folded = " ".join(unicodedata.normalize("NFC", _plain(label)).casefold().split())
+    folded = plain_text(_plain(label)).casefold()
     return AS_IN_YAML.get(folded, folded)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,11 +11,12 @@ from glotlab.data.faults import for_each
 from glotlab.data.folders import files_of
 from glotlab.data.formats import bio, conllu, table
 from glotlab.data.labels import polarity_renaming, renamed
+from glotlab.data.portions import is_in_portion
 from glotlab.errors import UserError
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
-    from glotlab.data.jobs import Portion, Read
+    from glotlab.data.jobs import Read
 
 
 def run(job: Read, workspace: Workspace) -> None:
@@ -31,7 +31,7 @@ def run(job: Read, workspace: Workspace) -> None:
         examples = [e._replace(labels=[new[label] for label in e.labels]) for e in examples]
     if job.portion:
         whole = len(examples)
-        examples = [e for e in examples if split_of(e, job.portion) == job.portion.split]
+        examples = [e for e in examples if is_in_portion(e.text, job.portion)]
         if not examples:
             raise UserError(
                 f"{names}: of its {whole} examples, none falls into the {job.portion.split} split. "
@@ -68,12 +68,3 @@ def _new_tags(tags: set[str], renaming: dict[str, str], names: str) -> dict[str,
     types = renamed({tag[2:] for tag in tags}, renaming)
     kinds = {tag: types.get(tag[2:], tag[2:]) for tag in tags}
     return {tag: "O" if kind == "O" else tag[:2] + kind for tag, kind in kinds.items()}
-
-
-def split_of(example: Example, portion: Portion) -> str:
-    """The split follows from the text and the seed, so copies of a text stay together."""
-    digest = hashlib.sha256(f"{portion.seed} {example.identity()}".encode()).digest()
-    draw = int.from_bytes(digest[:8]) / 2**64
-    if draw < portion.test_share:
-        return "test"
-    return "dev" if draw < portion.test_share + portion.dev_share else "train"

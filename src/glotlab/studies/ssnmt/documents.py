@@ -1,12 +1,12 @@
 """Linked documents as a cell holds them, whatever they were read from."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
+from glotlab.data.plain_text import plain_text
 from glotlab.errors import UserError
 from glotlab.studies.ssnmt.cell_tables import SIDES
 from glotlab.studies.ssnmt.ragged import Ragged, mapped, writing_rows
@@ -43,7 +43,7 @@ def write_documents(folder: Path, documents: Iterable[Document], origin: str) ->
 
 def as_line(sentence: str) -> str:
     """With plain spaces only, so that no other tool finds a line break inside it."""
-    return " ".join(unicodedata.normalize("NFC", sentence).split()) + "\n"
+    return plain_text(sentence) + "\n"
 
 
 def unlinked_file(folder: Path, side: str) -> Path:

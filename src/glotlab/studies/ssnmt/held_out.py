@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from glotlab.data.examples import Example
 from glotlab.data.formats import parallel
-from glotlab.data.read import split_of
+from glotlab.data.portions import is_in_portion
 from glotlab.errors import UserError
 from glotlab.studies.ssnmt.cell_tables import HELD_OUT, SIDES
 
@@ -39,7 +38,7 @@ def read_text(text: ParallelText, counts: Counter[str]) -> Iterator[tuple[str, s
     for a, b in parallel.read([file.path for file in text.files], text.languages):
         if not (a.strip() and b.strip()):
             counts["with_an_empty_side"] += 1
-        elif not text.portion or split_of(Example(a, None, []), text.portion) == text.portion.split:
+        elif not text.portion or is_in_portion(a, text.portion):
             counts["pairs"] += 1
             yield a, b
 
