@@ -1,16 +1,16 @@
 """What was read of each corpus, what was dropped, and how its splits relate."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
-from glotlab.cells.job import KEY_LENGTH, Input
+from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.cells.workspace import read_facts
 from glotlab.check import layout
 from glotlab.check.gates import data_cells
+from glotlab.config.types import Split
 from glotlab.data.examples import read_examples
 
-SPLITS = ("train", "dev", "test")
 WITHOUT_DATA = ("generate", "unpack", "export_tokenizer", "tokenise")
 BOOKKEEPING = ("format_version", "code", "threads", "seconds", "cpu_seconds", "notes")
 
@@ -19,7 +19,7 @@ def labelled(planner: Planner) -> list[str]:
     """A row for each split, and then each corpus's labels and losses."""
     rows, notes = [], []
     for name, cells in planner.splits.items():
-        splits = {split: cells[split] for split in SPLITS if split in cells}
+        splits = {split: cells[split] for split in get_args(Split) if split in cells}
         facts = {split: read_facts(cell.path) for split, cell in splits.items()}
         texts = {split: _texts(cell) for split, cell in splits.items()}
         for split, found in facts.items():
@@ -39,17 +39,19 @@ def _texts(cell: Input) -> list[str]:
 def _overlap(texts: list[str], training: list[str] | None) -> str:
     if training is None:
         return ""
-    recurring = sum(map(set(training).__contains__, texts))
+    seen = set(training)
+    recurring = sum(text in seen for text in texts)
     return f"{recurring:,} ({recurring / len(texts):.1%})"
 
 
 def _remarks(facts: dict[str, dict[str, Any]]) -> Iterator[str]:
     first = next(iter(facts))
     yield f"Labels in {first}: {layout.counts(facts[first]['labels'])}."
-    for split, found in facts.items() if first == "train" else ():
+    if "train" in facts:
         taught = facts["train"]["labels"]
-        if new := {label: n for label, n in found["labels"].items() if label not in taught}:
-            yield f"In {split} but not in train: {layout.counts(new)}."
+        for split, found in facts.items():
+            if new := {label: n for label, n in found["labels"].items() if label not in taught}:
+                yield f"In {split} but not in train: {layout.counts(new)}."
     by_file: dict[str, list[str]] = {}  # splits that are cut from one file report its losses alike
     for split, found in facts.items():
         if dropped := found.get("dropped"):
@@ -68,24 +70,26 @@ def others(planner: Planner) -> list[str]:
         if record in shown or cell.job.stage == "fetch" or cell.job.step in WITHOUT_DATA:
             continue
         facts = read_facts(cell.folder)
-        found = [_fact(*fact) for fact in facts.items() if fact[0] not in BOOKKEEPING]
-        if found := list(filter(None, found)):
-            name = cell.folder.name[:-KEY_LENGTH].rstrip("-")
+        found = [
+            f"{name.replace('_', ' ')} {_worded(value)}"
+            for name, value in facts.items()
+            if name not in BOOKKEEPING and value not in (None, {})
+        ]
+        if found:
+            name = layout.cell_name(cell.folder)
             lines.append(f"{name} ({cell.job.step}): {', '.join(found)}.")
         lines += facts.get("notes", [])
     return layout.paragraphs(lines)
 
 
-def _fact(name: str, value: Any) -> str:
+def _worded(value: Any) -> str:
     match value:
-        case None | {} if not value:
-            return ""
         case dict():
-            value = f"({layout.counts(value)})"
+            return f"({layout.counts(value)})"
         case bool():
-            value = "yes" if value else "no"
+            return "yes" if value else "no"
         case int():
-            value = f"{value:,}"
+            return f"{value:,}"
         case float():
-            value = f"{value:.3g}"
-    return f"{name.replace('_', ' ')} {value}"
+            return f"{value:.3g}"
+    return str(value)

@@ -2,6 +2,9 @@
 
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from glotlab.cells.job import KEY_LENGTH
 
 WIDTH = 100
 MOST_COUNTS = 20
@@ -32,6 +35,11 @@ def counts(counted: Mapping[str, int]) -> str:
     shown = ", ".join(f"{name} {counted[name]:,}" for name in ranked[:MOST_COUNTS])
     more = len(ranked) - MOST_COUNTS
     return f"{shown} and {more:,} more" if more > 0 else shown
+
+
+def cell_name(folder: Path) -> str:
+    """Its folder's name without the key."""
+    return folder.name[:-KEY_LENGTH].rstrip("-")
 
 
 def size(megabytes: float) -> str:

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from glotlab.cells.job import KEY_LENGTH
 from glotlab.cells.planner import Planner
 from glotlab.cells.workspace import read_facts
 from glotlab.check import layout
@@ -59,7 +58,7 @@ def _compared(planner: Planner) -> Iterator[Measured]:
             continue
         if job.name not in loaded:
             loaded[job.name] = _subwords(job)
-        name, subwords = job.pairs.path.name[:-KEY_LENGTH].rstrip("-"), loaded[job.name]
+        name, subwords = layout.cell_name(job.pairs.path), loaded[job.name]
         if isinstance(subwords, str):
             yield job.name, name, subwords
             continue

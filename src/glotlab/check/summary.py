@@ -13,8 +13,13 @@ def summarise(plan: Plan) -> str:
     planners = plan.wanted()
     for planner in planners:
         lines += ["", planner.study, "=" * len(planner.study)]
-        parts = (corpora.labelled, corpora.others, models.vocabularies)
-        for part in [*(part(planner) for part in parts), _jobs(plan, planner)]:
+        parts = [
+            corpora.labelled(planner),
+            corpora.others(planner),
+            models.vocabularies(planner),
+            _jobs(plan, planner),
+        ]
+        for part in parts:
             lines += ["", *part] if part else []
     pending = {cell.record: cell for planner in planners for cell in _pending(planner)}
     needed = sum(plan.needs(cell).disk_mb for cell in pending.values())

@@ -13,13 +13,11 @@ SUMMARY = "check.txt"
 
 def problems(plan: Plan) -> str:
     """What planning found, such as missing files, worded as the last entry of a job's log."""
-    found = (
-        problem for study in plan.settings.studies for problem in plan.planners[study].problems
-    )
-    joined = "\n".join(dict.fromkeys(found))
     if plan.settings.results_from == "tables":
-        joined = "With results_from=tables no data is read, so there is none to check."
-    return joined and PREFIX + joined
+        return f"{PREFIX}With results_from=tables no data is read, so there is none to check."
+    planners = (plan.planners[study] for study in plan.settings.studies)
+    found = dict.fromkeys(problem for planner in planners for problem in planner.problems)
+    return PREFIX + "\n".join(found) if found else ""
 
 
 def begin(plan: Plan, dry_run: bool) -> list[Path]:

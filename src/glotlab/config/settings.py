@@ -79,8 +79,9 @@ class Settings(Section):
     @property
     def folder(self) -> Path:
         """Where the tables and the report go. A rehearsal or a part never replaces the whole."""
-        partial = self.results_from == "finished_cells"
-        return RESULTS / f"{self.name}{'-smoke' * self.smoke}{PARTIAL * partial}"
+        smoke = "-smoke" if self.smoke else ""
+        partial = PARTIAL if self.results_from == "finished_cells" else ""
+        return RESULTS / f"{self.name}{smoke}{partial}"
 
     @property
     def keyed_precision(self) -> Literal["fp32", "bf16"] | None:

@@ -98,9 +98,10 @@ def plan_file(planner: Planner, corpus: Corpus, name: str) -> Input:
     if corpus.archive is None:
         return plan_location(planner, corpus.base + name, corpus.checksums.get(name))
     archive = plan_location(planner, corpus.archive, corpus.checksums.get(corpus.archive))
-    cell = planner.add(Unpack(archive=archive, member=corpus.base + name), corpus.base + name)
+    member = corpus.base + name
+    cell = planner.add(Unpack(archive=archive, member=member), member)
     # As `zipfile` places it.
-    parts = (part for part in (corpus.base + name).split("/") if part not in ("", ".", ".."))
+    parts = (part for part in member.split("/") if part not in ("", ".", ".."))
     return cell.model_copy(update={"path": cell.path.joinpath(Unpack.members, *parts)})
 
 
@@ -127,9 +128,10 @@ def _local(planner: Planner, location: str, checksum: str | None = None) -> Inpu
         key = content_hash(path)
     except (FileNotFoundError, NotADirectoryError):
         beside = [file.name for file in path.parent.glob("*")]
-        near = get_close_matches(path.name, beside, 1, 0.8)
-        advice = f"Did you mean {path.with_name(near[0])}?" if near else ""
-        advice = advice or ("" if path.is_absolute() else f"Paths are relative to {Path.cwd()}.")
+        if near := get_close_matches(path.name, beside, n=1, cutoff=0.8):
+            advice = f"Did you mean {path.with_name(near[0])}?"
+        else:
+            advice = "" if path.is_absolute() else f"Paths are relative to {Path.cwd()}."
         return unavailable(planner, f"{location}: no such file. {advice}".strip())
     except OSError as error:
         return unavailable(planner, f"{error.filename or location}: {error.strerror}.")

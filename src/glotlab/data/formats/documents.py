@@ -74,9 +74,11 @@ def looks_like(path: Path) -> bool:
 def inspect(path: Path) -> dict[str, Any]:
     counts = dict.fromkeys(["items", "words", "sentences", "one_sided"], 0)
     for _, texts in read([path]):
-        is_linked = all(map(str.strip, texts))
-        counts["items" if is_linked else "one_sided"] += 1
-        for text in texts if is_linked else ():
+        if not all(map(str.strip, texts)):
+            counts["one_sided"] += 1
+            continue
+        counts["items"] += 1
+        for text in texts:
             counts["words"] += len(text.split())
             counts["sentences"] += len(split_sentences(text))
     return counts | {"labels": {}}

@@ -18,16 +18,18 @@ def read(paths: Sequence[Path], languages: Languages | None = None) -> Iterator[
 
 
 def _aligned(first: Path, second: Path) -> Iterator[tuple[str, str]]:
-    lengths, is_uneven = [0, 0], False
-    for both in zip_longest(numbered_lines(first), numbered_lines(second)):
-        lengths = [line[0] if line else length for line, length in zip(both, lengths, strict=True)]
-        if all(both):
-            yield both[0][1], both[1][1]
-        else:  # an editor may have left blank lines at the end of one file
-            is_uneven |= bool((both[0] or both[1])[1].strip())
+    lines_a = lines_b = 0
+    is_uneven = False
+    for a, b in zip_longest(numbered_lines(first), numbered_lines(second)):
+        lines_a, text_a = a or (lines_a, "")
+        lines_b, text_b = b or (lines_b, "")
+        if a and b:
+            yield text_a, text_b
+        elif text_a.strip() or text_b.strip():  # an editor may leave blank lines at a file's end
+            is_uneven = True
     if is_uneven:
         raise UserError(
-            f"{first} has {lengths[0]:,} lines and {second} has {lengths[1]:,}. Each line must "
+            f"{first} has {lines_a:,} lines and {second} has {lines_b:,}. Each line must "
             "translate the same line of the other file."
         )
 
@@ -40,6 +42,8 @@ def inspect(path: Path) -> dict[str, Any]:
     items = words = one_sided = 0
     for pair in read([path]):
         counts = [len(side.split()) for side in pair]
-        items, one_sided = items + all(counts), one_sided + (not all(counts))
-        words += sum(counts) * all(counts)
+        if all(counts):
+            items, words = items + 1, words + sum(counts)
+        else:
+            one_sided += 1
     return {"items": items, "words": words, "labels": {}, "one_sided": one_sided}

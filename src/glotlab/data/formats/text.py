@@ -9,6 +9,6 @@ from glotlab.data.lines import numbered_lines
 def inspect(path: Path) -> dict[str, Any]:
     items = words = 0
     for _, line in numbered_lines(path):
-        count = len(line.split())
-        items, words = items + bool(count), words + count
+        if count := len(line.split()):
+            items, words = items + 1, words + count
     return {"items": items, "words": words, "labels": {}}

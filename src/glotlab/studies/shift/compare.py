@@ -46,8 +46,9 @@ def run(job: Compare, workspace: Workspace) -> None:
         detectors = Detectors(shared, landmarks, method.s4d, rng, _null(job, name))
         found = detectors.detect(shared)
         on_shared |= {(name, detector): result for detector, result in found.items()}
-        for detector, result in detectors.detect(targets).items() if targets else ():
-            on_targets[name, detector] = result
+        if targets:
+            for detector, result in detectors.detect(targets).items():
+                on_targets[name, detector] = result
         word_scores.append(_word_scores(name, shared, landmarks, detectors, found))
         alignments.append(
             {

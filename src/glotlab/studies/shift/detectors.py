@@ -67,9 +67,8 @@ class Detectors:
         """The share of the shared words that moved no further than this."""
         known = self._sorted_distances
         # A word's distance, worked out again in another batch, may differ in its last digit.
-        return np.searchsorted(known, distances + 4 * np.finfo(known.dtype).eps, "right") / len(
-            known
-        )
+        slack = 4 * np.finfo(known.dtype).eps
+        return np.searchsorted(known, distances + slack, "right") / len(known)
 
     def chance_distance(self, rows: Rows) -> np.ndarray | None:
         if self.null is None or rows.a.counts is None or rows.b.counts is None:

@@ -31,5 +31,6 @@ def _context(passage: str, word: str, split: Callable[[str], list[str]]) -> str:
     pieces = passage.split()
     at = next(index for index, piece in enumerate(pieces) if word in split(piece))
     before, after = pieces[max(at - CONTEXT, 0) : at], pieces[at + 1 : at + 1 + CONTEXT]
-    opening, ending = ["…"] * (at > CONTEXT), ["…"] * (at + 1 + CONTEXT < len(pieces))
+    opening = ["…"] if at > CONTEXT else []
+    ending = ["…"] if at + 1 + CONTEXT < len(pieces) else []
     return " ".join([*opening, *before, f"«{pieces[at]}»", *after, *ending])[:LONGEST_EXAMPLE]

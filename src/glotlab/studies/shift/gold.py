@@ -34,7 +34,7 @@ VALUE_NAMES = {
     "binary": ("binary", "changed", "label", "change", "gold"),
     "graded": ("graded", "score", "degree", "change", "gold"),
 }
-LISTS = {"changed": True, "stable": False}
+LISTS = {"changed": True, "stable": False}  # files of bare words, and the value that each implies
 
 Targets = dict[tuple[str, str], dict[str, Any]]
 
@@ -126,8 +126,11 @@ def _entries(
     rows: list[Row], part: str, faults: Faults
 ) -> Iterator[tuple[int, list[str], float | bool]]:
     for line, cells in rows:
-        words = cells if part in LISTS else cells[:-1]
-        value = LISTS[part] if part in LISTS else as_number(cells[-1]) if cells else None
+        value: float | None
+        if part in LISTS:
+            words, value = cells, LISTS[part]
+        else:
+            words, value = cells[:-1], as_number(cells[-1]) if cells else None
         if not 1 <= len(words) <= 2 or any(as_number(word) is not None for word in words[1:]):
             ending = "" if part in LISTS else ", then one number"
             faults.add(line, f"expected one or two words{ending}.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -68,7 +69,7 @@ def _unlinked_files(job: Encode, index: int) -> list[Path]:
 
 def _sample(files: list[Path], size: int) -> Iterator[str]:
     """Evenly spaced lines, of at most about `size` bytes in all."""
-    stride = -(-sum(file.stat().st_size for file in files) // size)
+    stride = math.ceil(sum(file.stat().st_size for file in files) / size)
     return islice(chain.from_iterable(map(stream_lines, files)), 0, None, stride)
 
 

@@ -116,12 +116,14 @@ class Sources:
                 "corpora.{0}: 'files' needs the articles as '{1}' and '{2}', and one langlinks "
                 "dump as '{1}_links' or '{2}_links'.".format(self.name, *languages)
             )
-        shards = ([s for name in parts[code] for s in _shards(name)] for code in languages)
-        a, b = (plan_files(self.planner, self.corpus, s[: 1 if most else None]) for s in shards)
+        articles = []
+        for language in languages:
+            shards = [shard for name in parts[language] for shard in _shards(name)]
+            articles.append(plan_files(self.planner, self.corpus, shards[:1] if most else shards))
         return jobs.JoinWikipedia(
-            articles=(a, b),
+            articles=(articles[0], articles[1]),
             links=plan_files(self.planner, self.corpus, links[0] + links[1])[0],
-            linking_side=len(links[1]),
+            linking_side=0 if links[0] else 1,
             languages=languages,
             most_documents=most,
         )

@@ -90,5 +90,7 @@ def _documents(
             yield from ((a, []), ([], b))
             continue
         yield a, b
-        if (linked := linked + bool(a and b)) == job.most_documents:
+        if a and b:
+            linked += 1
+        if linked == job.most_documents:
             return

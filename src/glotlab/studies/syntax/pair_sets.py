@@ -51,8 +51,8 @@ def _pairs(job: ReadPairs) -> Iterable[Pair]:
 def _read(construction: str | None, path: Path, agreement: bool) -> list[Pair]:
     pairs = pair_files.read(path)
     with Faults(path) as faults:
-        for pair in pairs if agreement else ():
-            if contrast(pair.good, pair.bad) is None:
+        for pair in pairs:
+            if agreement and contrast(pair.good, pair.bad) is None:
                 faults.add(
                     pair.line,
                     "the sentences of an agreement pair must differ in exactly one word, but "
@@ -79,4 +79,5 @@ def _row(pair: Pair) -> dict[str, Any]:
 
 
 def _lot(row: dict[str, Any]) -> bytes:
+    """A random order that follows from the sentences, so a smaller sample is part of a larger."""
     return hashlib.sha256(f"{row['good']}\n{row['bad']}".encode()).digest()

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 LINES_TO_JUDGE = 2000  # whether the text is tokenised
 MOSTLY_UNKNOWN = 0.5
+END_ID = 0  # until the vocabulary is known
 log = logging.getLogger(__name__)
 
 
@@ -36,7 +37,7 @@ def run(job: Prepare, workspace: Workspace) -> None:
         tokenised = _looks_tokenised(train_files, job)
 
     # The vocabulary may depend on the whole text, so words first get ids in order of appearance.
-    seen: dict[str, int] = defaultdict(count(1).__next__, {text.END: 0})
+    seen: dict[str, int] = defaultdict(count(END_ID + 1).__next__, {text.END: END_ID})
 
     def numbered(split: str) -> np.ndarray:
         paths = [file.path for file in getattr(job, split)]
@@ -103,7 +104,7 @@ def _number(
 def _set_aside(ids: np.ndarray, share: float, path: Path) -> tuple[np.ndarray, np.ndarray]:
     """The end of the text is its dev part, so that neighbouring sentences stay together."""
     border = int(len(ids) * (1 - share))
-    border += int(np.argmax(ids[border:] == 0)) + 1
+    border += int(np.argmax(ids[border:] == END_ID)) + 1
     if border == len(ids):
         raise UserError(f"{path} has too few sentences to set some aside. Give a 'dev' file.")
     return ids[:border], ids[border:]

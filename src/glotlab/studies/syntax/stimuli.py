@@ -11,7 +11,7 @@ from glotlab.data.formats.pairs import Pair
 from glotlab.studies.syntax.contrast import Contrast
 
 Forms = tuple[str, str]
-SINGULAR, PLURAL = NUMBERS = (0, 1)
+NUMBERS = (0, 1)  # singular and plural, as places in `Forms`
 IRREGULAR = {"is": "are", "was": "were", "has": "have"}
 
 
@@ -20,8 +20,12 @@ def _nouns(names: str) -> list[Forms]:
 
 
 def _verbs(phrases: str) -> list[Forms]:
-    split = (phrase.partition(" ") for phrase in phrases.split(", "))
-    return [(v + gap + rest, IRREGULAR.get(v, v[:-1]) + gap + rest) for v, gap, rest in split]
+    return [(phrase, _plural(phrase)) for phrase in phrases.split(", ")]
+
+
+def _plural(phrase: str) -> str:
+    verb, *rest = phrase.split()
+    return " ".join([IRREGULAR.get(verb, verb.removesuffix("s")), *rest])
 
 
 PEOPLE = _nouns(
@@ -49,7 +53,7 @@ KINDS = (
     (THINGS, OF_THINGS, ("from", "by")),
 )
 NOUNS = {
-    form.split()[-1]: (forms[SINGULAR], name)
+    form.split()[-1]: (forms[0], name)
     for forms in (*PEOPLE, *THINGS, *OTHERS, *SPEAKERS)
     for form, name in zip(forms, ("singular", "plural"), strict=True)
 }
@@ -107,8 +111,7 @@ def describe(construction: str, found: Contrast) -> tuple[str, str, str] | None:
     if not nouns:
         return None
     (subject, number), *others = nouns
-    if (
-        not others or construction == "long_vp_coord"
-    ):  # whose "shows" is not set against the subject
+    # In long_vp_coord, the noun "shows" is not set against the subject.
+    if not others or construction == "long_vp_coord":
         return subject, number, "none"
     return subject, number, "matching" if others[0][1] == number else "mismatching"

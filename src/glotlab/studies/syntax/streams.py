@@ -1,5 +1,6 @@
 """A prepared text is one memory-mapped stream of ids. Slices and batches are views of it."""
 
+import math
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -92,7 +93,7 @@ class Windows:
         self.targets = (self.rows - 1) * columns
 
     def __len__(self) -> int:
-        return -(-(self.rows - 1) // self.window)
+        return math.ceil((self.rows - 1) / self.window)
 
     def at(self, index: int) -> np.ndarray:
         """[window + 1, columns]: all rows but the last are inputs, all but the first targets."""

@@ -1,4 +1,8 @@
-"""Cutting a line of text into words and sentences."""
+"""Cutting a line of text into words and sentences, as a language model reads them.
+
+Unlike `data.running_text`, this keeps punctuation as words. Unlike `data.sentences`, it finds a
+sentence's end among words, and does not rely on capitals.
+"""
 
 import re
 from collections.abc import Iterable
