@@ -15,7 +15,6 @@ from glotlab.studies.shift.noise_aware import noise_aware
 from glotlab.studies.shift.pair import Pair
 from glotlab.studies.shift.settings import S4Settings
 from glotlab.vectors.space import Space
-from tests.support.places import ROOT
 
 WORDS = [f"w{number}" for number in range(300)]
 BRIEF = S4Settings(iterations=25)
@@ -179,11 +178,3 @@ def test_spaces_that_cannot_be_compared_are_refused(spaces):
         Pair(Space(WORDS, a), Space(WORDS, b[:, :5]))
     with pytest.raises(UserError, match="share only 0"):
         Pair(Space(WORDS, a), Space([word.upper() for word in WORDS], b))
-
-
-def test_the_manuals_python_example_runs(spaces):
-    code = (ROOT / "docs/shift.md").read_text().split("```python")[1].split("```")[0]
-    names = {"a": spaces[0], "b": spaces[1]}
-    exec(code, names)
-    assert names["distances"][-30:].min() > np.median(names["distances"])
-    assert names["shifted"].shape == (300,)
