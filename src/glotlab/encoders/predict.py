@@ -1,25 +1,34 @@
 """Tag or classify new text with a fine-tuned model."""
 
+from __future__ import annotations
+
+import gc
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from glotlab.data.bulk import collector_paused
 from glotlab.data.examples import Example
 from glotlab.data.formats import bio, conllu, table
 from glotlab.data.inspection import format_of
 from glotlab.data.lines import numbered_lines
-from glotlab.encoders.classifier import Classifier
-from glotlab.encoders.export_tokenizer import load_subwords
-from glotlab.encoders.network import Level
 from glotlab.encoders.sequences import Sequences
 from glotlab.errors import UserError
-from glotlab.training.hardware import choose_hardware
+
+if TYPE_CHECKING:
+    from glotlab.encoders.network import Level
 
 EXAMPLES_AT_ONCE = 4096
 
 
 class Predictor:
     def __init__(self, folder: Path, device: str = "auto", precision: str = "auto") -> None:
+        # Only now, so that a missing file is reported at once.
+        from glotlab.encoders.classifier import Classifier
+        from glotlab.encoders.export_tokenizer import load_subwords
+        from glotlab.training.hardware import choose_hardware
+
         self.model = Classifier.load(Path(folder), choose_hardware(device, precision))
         self.subwords = load_subwords(Path(folder), str(folder))
 
@@ -54,7 +63,9 @@ def predict_file(
 ) -> Iterator[str]:
     """The lines that `glotlab predict` prints."""
     file_format = format_of(file, stated_format)
-    predictor = Predictor(model, device, precision)
+    with collector_paused():
+        predictor = Predictor(model, device, precision)
+        gc.freeze()  # searching what was loaded, now and at exit, would take a third of the start
     for example in predictor.label(_read(file, file_format, column, predictor.model.level)):
         if example.words is None:
             yield f"{example.labels[0]}\t{' '.join(example.text.split())}"
