@@ -22,7 +22,19 @@ class Work:
     """One round. It is run once to warm up, then timed several times."""
 
     run: Callable[[], Sequence[float]]  # returns the numbers that the two sides must agree on
-    flops: float | None = None  # of the matrix products that a round cannot do without
+    # Of a round's matrix products. A function is called once all rounds have been measured.
+    flops: float | Callable[[], float] | None = None
+
+
+def counted(run: Callable[[], Sequence[float]]) -> Work:
+    """Work in torch, whose products are counted in one more round."""
+
+    def count() -> float:
+        from benchmarks.counting import count_flops
+
+        return count_flops(run)
+
+    return Work(run, count)
 
 
 # Sets up in a process of its own, untimed. It is sent there by pickle, so it must be a function of
@@ -44,3 +56,4 @@ class Case:
     name: str
     ours: Side
     baselines: tuple[Baseline, ...]
+    ceiling: Side | None = None  # large products, if not by torch in the chosen precision

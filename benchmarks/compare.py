@@ -9,13 +9,14 @@ from statistics import geometric_mean, median
 from typing import Any
 
 from benchmarks.case import Case, Conditions
+from benchmarks.matrix_rate import peak_flops
 from benchmarks.worker import Round, Worker
 
 PEERS_PYTHON = Path(".venv-peers/bin/python")
 
 
 def compare(
-    case: Case, conditions: Conditions, rounds: int, clock: str, peak_flops: float
+    case: Case, conditions: Conditions, rounds: int, clock: str, rate: float
 ) -> Iterator[dict[str, Any]]:
     """A row for each baseline."""
     sides = [(case.ours, sys.executable)] + [
@@ -30,7 +31,10 @@ def compare(
         ours, *others = zip(
             *([worker.round() for worker in workers] for _ in range(rounds)), strict=True
         )
+        flops = workers[0].flops()
 
+    if case.ceiling:
+        rate = peak_flops(conditions, clock, case.ceiling)
     seconds = median(getattr(turn, clock) for turn in ours)
     for baseline, theirs, warm_up in zip(case.baselines, others, warm_ups[1:], strict=True):
         ratios = [getattr(b, clock) / getattr(a, clock) for a, b in zip(ours, theirs, strict=True)]
@@ -46,7 +50,7 @@ def compare(
             "baseline_seconds": median(getattr(turn, clock) for turn in theirs),
             "peak_mb": ours[-1].peak_mb,
             "baseline_peak_mb": theirs[-1].peak_mb,
-            "share_of_peak": ours[0].flops and ours[0].flops / seconds / peak_flops,
+            "share_of_peak": flops and flops / seconds / rate,
             "difference": gap,
             "same_result": None if gap is None else gap <= (baseline.tolerance or 0),
         }

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.case import Baseline, Case, Conditions, Work
+from benchmarks.case import Baseline, Case, Conditions, Work, counted
 from benchmarks.lstm import WORDS, initialise
 
 Pairs = list[tuple[str, str]]
@@ -69,7 +69,7 @@ def our_pretrained(source: Path | str, pairs: Pairs, rule: str, conditions: Cond
     else:
         kind = MaskedScorer if source == "bert" else TransformerScorer
         scorer = kind(*_untrained(source, pairs), hardware)
-    return Work(lambda: scorer.score(pairs, rule).margin)
+    return counted(lambda: scorer.score(pairs, rule).margin)
 
 
 def minicons_causal(source: Path | str, pairs: Pairs, conditions: Conditions) -> Work:
@@ -139,10 +139,10 @@ def our_lstm(pairs: Pairs, conditions: Conditions) -> Work:
     from glotlab.training.hardware import choose_hardware
 
     model = LanguageModel(WORDS, LSTM_WIDTH)
-    _randomise(weights_of(model))
+    randomise(weights_of(model))
     hardware = choose_hardware(conditions.device, conditions.precision)
     scorer = LSTMScorer(model, _vocabulary(pairs), hardware)
-    return Work(lambda: scorer.score(pairs).margin)
+    return counted(lambda: scorer.score(pairs).margin)
 
 
 def plain_lstm(pairs: Pairs, conditions: Conditions) -> Work:
@@ -152,7 +152,7 @@ def plain_lstm(pairs: Pairs, conditions: Conditions) -> Work:
     from benchmarks.plain_syntax import PlainLSTM, autocast
 
     model, vocabulary = PlainLSTM(WORDS, LSTM_WIDTH), _vocabulary(pairs)
-    _randomise(model.weights())
+    randomise(model.weights())
     model.to(conditions.device).eval()
 
     def score(sentences: list[str]) -> list[float]:
@@ -169,7 +169,7 @@ def plain_lstm(pairs: Pairs, conditions: Conditions) -> Work:
     return Work(run)
 
 
-def _randomise(weights: list[Any]) -> None:
+def randomise(weights: list[Any]) -> None:
     initialise(weights)
     weights[0].detach().mul_(40)
 

@@ -1,7 +1,8 @@
-"""SSNMT with the `small` preset's Transformer: part of an epoch of margP, and beam search.
+"""SSNMT with the `small` preset's Transformer: part of an epoch of margP, updates, beam search.
 
-Both start from weights that have had a few epochs, so that as many pairs are accepted, and
-translations are as long, as in most of a run.
+All start from weights that have had a few epochs, so that as many pairs are accepted, and
+translations are as long, as in most of a run. The updates learn the pairs that were mined last, in
+the order in which they came: neither side can group them by length.
 """
 
 from collections import Counter
@@ -10,14 +11,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.case import Baseline, Case, Conditions, Work
+from benchmarks.case import Baseline, Case, Conditions, Work, counted
 from benchmarks.inputs import prepared
+from benchmarks.joey import Updates, joey_updates, rounds
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.studies.ssnmt.jobs import Train
 from glotlab.studies.ssnmt.plan import Grid
 
 EARLIER_EPOCHS, ROUNDS, SENTENCES, BEAM, PENALTY = 4, 12, 150, 5, 1.0
+UPDATES, UPDATE_RATE = 20, 3e-4
 PLAIN_BATCH = 32  # sentences of like length
 GENERATED = {"corpus": "parallel-iso1-fus1", "languages": ("iso1", "fus1")}
 
@@ -32,10 +35,15 @@ def cases(conditions: Conditions) -> Iterator[Case]:
         planned.append(job.model_copy(update={"training": brief}))
         return planner.add(planned[0].model_copy(update={"dev": None}), "benchmark")
 
-    given = prepared(conditions, add_jobs) / "model", planned[0]
+    given = model, job = prepared(conditions, add_jobs) / "model", planned[0]
     # Rounding changes which pairs are accepted and which hypotheses win, hence the tolerances.
     epoch = Baseline("padded nn.Transformer", partial(plain_epoch, *given), 2, 0.05)
     yield Case("mining and training", partial(our_epoch, *given), (epoch,))
+    yield updates_case("training updates", *given, target=2)
+    # Joey's label smoothing takes much of its time, so this shows the rest.
+    unsmoothed = job.training.model_copy(update={"smoothing": 0.0})
+    unsmoothed_job = job.model_copy(update={"training": unsmoothed})
+    yield updates_case("training updates without smoothing", model, unsmoothed_job, target=None)
     search = Baseline("nn.Transformer without a cache", partial(plain_search, *given), 2, 0.1)
     yield Case("beam search", partial(our_search, *given), (search,))
 
@@ -76,7 +84,7 @@ def our_epoch(model: Path, job: Train, conditions: Conditions) -> Work:
         loss = torch.stack([step["loss"] for step in steps if step]).mean()
         return _epoch_results(learner.accepted, learner.optimiser.steps, float(loss))
 
-    return Work(run)
+    return counted(run)
 
 
 def plain_epoch(model: Path, job: Train, conditions: Conditions) -> Work:
@@ -127,6 +135,58 @@ def plain_epoch(model: Path, job: Train, conditions: Conditions) -> Work:
     return Work(run)
 
 
+def updates_case(name: str, model: Path, job: Train, target: float | None) -> Case:
+    pairs, updates = _last_mined(model, job)
+    joey = Baseline("Joey NMT", partial(joey_updates, updates), target, 0.03, peer=True)
+    return Case(name, partial(our_updates, model, job, pairs), (joey,))
+
+
+def _last_mined(model: Path, job: Train) -> tuple[Any, Updates]:
+    """Batches of both sentences' ids and the side to translate into, and the same spelt out."""
+    import numpy as np
+
+    from glotlab.studies.ssnmt.cell_tables import ACCEPTED, SIDES
+    from glotlab.studies.ssnmt.encoded import Encoded
+    from glotlab.studies.ssnmt.subwords import TAGS
+
+    settings, sides = job.training, Encoded(job.encoded.path).sides
+    mined = ACCEPTED.read(model.parent)
+    mined = mined[-min(UPDATES, len(mined) // settings.batch_size) * settings.batch_size :]
+    coins = np.random.default_rng(0).integers(2, size=len(mined))
+    pairs = np.stack([*(mined[side].to_pylist() for side in SIDES), coins], 1)
+    pairs = pairs.reshape(-1, settings.batch_size, 3)
+
+    def spelt(pair: Any) -> tuple[list[int], list[int]]:
+        into = pair[2]
+        source, target = (sides[at].take(pair[[at]])[0].tolist() for at in (1 - into, into))
+        return [TAGS[into], *source], target
+
+    batches = [list(map(spelt, batch)) for batch in pairs]
+    return pairs, Updates(model, batches, UPDATE_RATE, settings.beta2, settings.smoothing)
+
+
+def our_updates(model: Path, job: Train, pairs: Any, conditions: Conditions) -> Work:
+    import copy
+    import io
+
+    from glotlab.studies.ssnmt.encoded import Encoded
+    from glotlab.studies.ssnmt.learner import SelfSupervision
+    from glotlab.studies.ssnmt.miner import random_pairs
+    from glotlab.studies.ssnmt.pair_log import PairLog
+
+    translator, corpus = _load(model, conditions), Encoded(job.encoded.path)
+    network, start = translator.network, copy.deepcopy(translator.network.state_dict())
+    start["output.bias"].zero_()
+    settings = job.training.model_copy(update={"learning_rate": UPDATE_RATE, "warmup": 0})
+
+    def train(with_dropout: bool) -> Iterable[Any]:
+        network.train(with_dropout).load_state_dict(start)
+        learner = SelfSupervision(translator, corpus, random_pairs, settings, PairLog(io.BytesIO()))
+        return map(learner._learn, pairs)
+
+    return counted(rounds(train, network.embedding.weight))
+
+
 def _dev_sentences(job: Train) -> list[str]:
     from glotlab.studies.ssnmt.cell_tables import HELD_OUT
 
@@ -141,7 +201,7 @@ def _piece_counts(translator: Any, translations: Iterable[str]) -> list[float]:
 def our_search(model: Path, job: Train, conditions: Conditions) -> Work:
     translator, sentences = _load(model, conditions), _dev_sentences(job)
     into = job.languages[1]
-    return Work(lambda: _piece_counts(translator, translator(sentences, into, BEAM, PENALTY)))
+    return counted(lambda: _piece_counts(translator, translator(sentences, into, BEAM, PENALTY)))
 
 
 def plain_search(model: Path, job: Train, conditions: Conditions) -> Work:

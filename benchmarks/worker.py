@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
-from typing import Self
+from typing import Any, Self
 
 from benchmarks.case import Conditions, Side
 
@@ -18,26 +18,31 @@ class Round:
     seconds: float
     cpu_seconds: float
     results: list[float]
-    flops: float | None
     peak_mb: float  # so far: of the GPU if there is one, else of the process
 
 
 class Worker:
     def __init__(self, side: Side, conditions: Conditions, python: str = sys.executable) -> None:
         self._pipe, far_end = Pipe()
-        threads = {f"{name}_NUM_THREADS": str(conditions.threads) for name in _THREADED}
         self._process = subprocess.Popen(
             [python, "-c", f"from benchmarks.worker import serve; serve({far_end.fileno()})"],
             pass_fds=[far_end.fileno()],
-            env=os.environ | _QUIET | threads,
+            env=environment(conditions),
             stdout=subprocess.DEVNULL,
         )
         far_end.close()
         self._pipe.send((side, conditions))
 
     def round(self) -> Round:
+        return self._ask("round")
+
+    def flops(self) -> float | None:
+        """Counting may take a round's time and more memory, so ask last."""
+        return self._ask("flops")
+
+    def _ask(self, request: str) -> Any:
         try:
-            self._pipe.send("go")
+            self._pipe.send(request)
             return self._pipe.recv()
         except (EOFError, ConnectionError):
             raise SystemExit("A side of the comparison failed, as shown above.") from None
@@ -54,15 +59,21 @@ _THREADED = ("OMP", "MKL", "OPENBLAS", "RAYON")
 _QUIET = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "TRANSFORMERS_VERBOSITY": "error"}
 
 
+def environment(conditions: Conditions) -> dict[str, str]:
+    threads = {f"{name}_NUM_THREADS": str(conditions.threads) for name in _THREADED}
+    return os.environ | _QUIET | threads
+
+
 def serve(descriptor: int) -> None:
     pipe = Connection(descriptor)
     side, conditions = pipe.recv()
     work = side(conditions)
-    while pipe.recv():
+    while pipe.recv() == "round":
         started, cpu_started = time.perf_counter(), time.process_time()
         results = [float(value) for value in work.run()]  # reading them waits for a GPU
         seconds, cpu_seconds = time.perf_counter() - started, time.process_time() - cpu_started
-        pipe.send(Round(seconds, cpu_seconds, results, work.flops, _peak_mb()))
+        pipe.send(Round(seconds, cpu_seconds, results, _peak_mb()))
+    pipe.send(work.flops() if callable(work.flops) else work.flops)
 
 
 def _peak_mb() -> float:
