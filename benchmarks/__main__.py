@@ -1,4 +1,7 @@
-"""`python -m benchmarks [NAME ...]`: glotlab against the best alternatives."""
+"""`python -m benchmarks [NAME ...]`: glotlab against the best alternatives.
+
+`commands` compares nothing, and runs only when it is named.
+"""
 
 import subprocess
 import sys
@@ -8,6 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
+from benchmarks import commands
 from benchmarks.case import Conditions
 from benchmarks.compare import compare, mean_of
 from benchmarks.matrix_rate import peak_flops
@@ -15,6 +19,7 @@ from glotlab.config.settings import RESULTS
 from glotlab.tables import FLAG, INTEGER, REAL, TEXT, Table
 
 NAMES = ("finetune", "evaluate", "metaxl", "lstm", "pairs", "s4", "word2vec", "ssnmt")
+KNOWN = (*NAMES, "commands")
 BENCHMARKS = Table(
     "benchmarks",
     benchmark=TEXT,
@@ -38,11 +43,10 @@ BENCHMARKS = Table(
     difference=REAL,
     same_result=FLAG,
 )
-_KEY = ("benchmark", "case", "baseline", "device")
 
 
 def main(
-    names: Annotated[list[str] | None, typer.Argument(help=", ".join(NAMES))] = None,
+    names: Annotated[list[str] | None, typer.Argument(help=", ".join(KNOWN))] = None,
     case: Annotated[str, typer.Option(help="Only cases whose name holds this.")] = "",
     device: str = "auto",
     precision: str = "auto",
@@ -53,17 +57,28 @@ def main(
     mirror: Path | None = None,
     cpu_time: Annotated[bool, typer.Option(help="Steadier on a busy machine.")] = False,
 ) -> None:
-    """Rows go to results/benchmarks.parquet, and replace earlier ones of the same comparison."""
-    if unknown := set(names or ()) - set(NAMES):
+    """Rows go to results/benchmarks.parquet or commands.parquet, and replace earlier ones."""
+    if unknown := set(names or ()) - set(KNOWN):
         raise typer.BadParameter(f"there is no benchmark {', '.join(unknown)}.")
     device, precision = _hardware(device, precision)
     conditions = Conditions(device, precision, threads, offline, configfile, mirror)
     clock = "cpu_seconds" if cpu_time else "seconds"
-    rate = peak_flops(conditions, clock)
+    if names and "commands" in names:
+        for row in commands.measure_all(conditions, case, clock):
+            _store(commands.COMMANDS, row, key=("case", "items", "device", "precision"))
+            print(commands.describe(row), flush=True)
+    if compared := [name for name in names or NAMES if name in NAMES]:
+        _compare_all(compared, case, conditions, rounds, clock)
+
+
+def _compare_all(
+    names: list[str], case: str, conditions: Conditions, rounds: int, clock: str
+) -> None:
+    rate, device, precision = peak_flops(conditions, clock), conditions.device, conditions.precision
     print(f"Matrix products reach {rate / 1e9:.0f} GFLOP/s on {device} in {precision}.")
     shared = vars(conditions) | {"clock": clock, "rounds": rounds}
     agreed = True
-    for name in names or NAMES:
+    for name in names:
         module, rows = import_module(f"benchmarks.{name}"), []
         for each in module.cases(conditions):
             for row in compare(each, conditions, rounds, clock, rate) if case in each.name else ():
@@ -87,10 +102,14 @@ def _hardware(device: str, precision: str) -> list[str]:
     ).split()
 
 
+def _store(table: Table, row: dict[str, Any], key: tuple[str, ...]) -> None:
+    earlier = table.read(RESULTS).to_pylist() if table.path(RESULTS).exists() else []
+    kept = [other for other in earlier if any(other[name] != row[name] for name in key)]
+    table.write(RESULTS, [*kept, row])
+
+
 def _record(row: dict[str, Any]) -> None:
-    earlier = BENCHMARKS.read(RESULTS).to_pylist() if BENCHMARKS.path(RESULTS).exists() else []
-    kept = [other for other in earlier if any(other[name] != row[name] for name in _KEY)]
-    BENCHMARKS.write(RESULTS, [*kept, row])
+    _store(BENCHMARKS, row, key=("benchmark", "case", "baseline", "device"))
     share = f", {row['share_of_peak']:.0%} of the matrix rate" if row["share_of_peak"] else ""
     gap = "" if row["difference"] is None else f", results differ by {row['difference']:.1e}"
     print(
