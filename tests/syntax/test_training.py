@@ -11,11 +11,12 @@ from torch import nn
 from benchmarks.plain_syntax import PlainLSTM, as_columns, train_plainly
 from glotlab.cells.job import digest
 from glotlab.errors import UserError
-from glotlab.studies.syntax import recurrence, softmax
+from glotlab.studies.syntax import recurrence
 from glotlab.studies.syntax.lstm import LanguageModel
 from glotlab.studies.syntax.settings import Training
 from glotlab.studies.syntax.streams import Stream, Windows
 from glotlab.studies.syntax.train import NextWord
+from glotlab.training import softmax
 from glotlab.training.graphs import WARM_UP_STEPS
 from glotlab.training.hardware import choose_hardware
 from glotlab.training.loop import train
@@ -57,8 +58,9 @@ def test_the_model_has_the_papers_number_of_parameters():
 @pytest.mark.parametrize(
     ("precision", "scale", "tolerance"), [("fp32", 1, 1e-5), ("bf16", 1, 0.02), ("fp32", 80, 1e-4)]
 )
+@pytest.mark.parametrize("smoothing", [0.0, 0.1])
 def test_the_softmax_gives_the_loss_and_gradients_of_cross_entropy(
-    precision, scale, tolerance, device
+    precision, scale, tolerance, device, smoothing
 ):
     """At a scale of 80, some targets are so unlikely that their shift overflows."""
     torch.manual_seed(0)
@@ -67,10 +69,10 @@ def test_the_softmax_gives_the_loss_and_gradients_of_cross_entropy(
     weight, bias, hidden = leaves
     targets = torch.randint(WORDS, (30,), device=device)
     logits = hidden @ weight.T + bias
-    expected = nn.functional.cross_entropy(logits, targets)
+    expected = nn.functional.cross_entropy(logits, targets, label_smoothing=smoothing)
     layer = softmax.Softmax(weight, bias, precision)
 
-    loss, of_hidden = layer.backward(hidden, targets)
+    loss, of_hidden = layer.backward(hidden, targets, smoothing=smoothing)
 
     assert loss.item() == pytest.approx(expected.item(), rel=tolerance)
     gradients = torch.autograd.grad(expected, leaves)

@@ -14,9 +14,9 @@ from glotlab.studies.syntax.lstm import LanguageModel
 from glotlab.studies.syntax.prefix_tree import Ids, PrefixTree, prefix_trees
 from glotlab.studies.syntax.rules import CAUSAL_RULES, WHOLE_SENTENCE
 from glotlab.studies.syntax.scoring import Pairs, Scorer
-from glotlab.studies.syntax.softmax import Softmax
 from glotlab.studies.syntax.vocabulary import Vocabulary
 from glotlab.training.hardware import Hardware
+from glotlab.training.softmax import Softmax
 
 
 class OutputLayer(Protocol):

@@ -15,9 +15,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from glotlab.encoders.export_tokenizer import RESERVED_POSITIONS
 from glotlab.studies.syntax.causal import OutputLayer
-from glotlab.studies.syntax.softmax import Softmax
 from glotlab.training.hardware import Hardware
 from glotlab.training.products import product
+from glotlab.training.softmax import Softmax
 
 TEXTS_AT_ONCE = 1024  # a tokeniser's own record of a text takes kilobytes
 

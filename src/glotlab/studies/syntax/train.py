@@ -11,7 +11,6 @@ from torch import Tensor
 
 from glotlab.cells.models import MODEL
 from glotlab.studies.syntax.lstm import LanguageModel
-from glotlab.studies.syntax.softmax import Softmax
 from glotlab.studies.syntax.streams import Stream, Windows
 from glotlab.studies.syntax.vocabulary import Vocabulary
 from glotlab.training.curve_table import CURVE
@@ -19,6 +18,7 @@ from glotlab.training.graphs import Replayed
 from glotlab.training.hardware import Hardware, choose_hardware
 from glotlab.training.learner import Learner
 from glotlab.training.loop import train
+from glotlab.training.softmax import Softmax
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace

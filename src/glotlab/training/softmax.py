@@ -51,11 +51,16 @@ class Softmax:
         return self.logits(hidden, words) + self._shifted(sums, hidden, words)[1]
 
     @torch.no_grad()
-    def backward(self, hidden: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
-        """The mean cross-entropy and its gradient for `hidden`, which is [rows, width].
+    def backward(
+        self, hidden: Tensor, targets: Tensor, shares: Tensor | None = None, smoothing: float = 0.0
+    ) -> tuple[Tensor, Tensor]:
+        """The cross-entropy and its gradient for `hidden`, which is [rows, width].
 
-        The gradients of the weight and the bias overwrite their `grad`.
+        The loss is the mean over rows, or their sum weighted by `shares` [rows]. The gradients of
+        the weight and the bias overwrite their `grad`.
         """
+        if shares is None:
+            shares = self.weight.new_full(targets.shape, 1 / len(targets))
         powers: list[Tensor] = []  # each [block, rows]
 
         def weighted_sums(columns: Tensor) -> Tensor:
@@ -68,7 +73,7 @@ class Softmax:
 
         sums, losses = self._shifted(weighted_sums, hidden, targets)  # [width + 2, rows], [rows]
         total = sums[-1]
-        inputs = torch.cat([hidden, torch.ones_like(hidden[:, :1])], 1) / len(hidden)
+        inputs = torch.cat([hidden, torch.ones_like(hidden[:, :1])], 1) * shares[:, None]
         scaled = (inputs / total[:, None]).to(self.dtype)
         weight_grad, bias_grad = _grad(self.weight), _grad(self.bias)
         parts = (grad.split(self.block_size) for grad in (weight_grad, bias_grad))
@@ -76,10 +81,19 @@ class Softmax:
             both = product(power, scaled)  # [block, width + 1]
             of_weight.copy_(both[:, :-1])
             of_bias.copy_(both[:, -1])
-        weight_grad.index_add_(0, targets, -inputs[:, :-1])
-        bias_grad.index_add_(0, targets, -inputs[:, -1])
+        weight_grad.index_add_(0, targets, inputs[:, :-1], alpha=smoothing - 1)
+        bias_grad.index_add_(0, targets, inputs[:, -1], alpha=smoothing - 1)
         expected = (sums[:-2] / total).T.contiguous()  # the mean weight, by probability
-        return losses.mean(), (expected - self.weight[targets]) / len(hidden)
+        wanted = self.weight[targets]
+        if smoothing:  # this share of each target is spread over all words
+            spread = inputs.sum(0) * (smoothing / len(self.weight))
+            weight_grad -= spread[:-1]
+            bias_grad -= spread[-1]
+            mean_weight = self.weight.mean(0)
+            mean_logits = hidden @ mean_weight + self.bias.mean()
+            losses = losses + smoothing * (self.logits(hidden, targets) - mean_logits)
+            wanted = wanted.lerp(mean_weight, smoothing)
+        return losses @ shares, (expected - wanted) * shares[:, None]
 
     def _blocks(self) -> Iterator[Tensor]:
         """Each is cast just before it is used."""
