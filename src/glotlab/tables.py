@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     Data: TypeAlias = pd.DataFrame | pa.Table | Mapping[str, Any] | Sequence[Mapping[str, Any]]
 
 TEXT, INTEGER, REAL, FLAG = pa.string(), pa.int64(), pa.float64(), pa.bool_()
+Row = dict[str, Any]
 VERSION_KEY = b"glotlab.format_version"
 
 

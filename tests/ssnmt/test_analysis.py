@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glotlab.studies.ssnmt import curriculum
-from glotlab.studies.ssnmt.analyse import Draws, difference, estimate
+from glotlab.studies.ssnmt.analyse import Draws, difference, over_seeds
 from glotlab.studies.ssnmt.metrics import References, corpus_score
 from glotlab.studies.ssnmt.resampled import FORMULAS
 
@@ -33,13 +33,13 @@ def test_a_comparison_is_paired_and_takes_only_common_seeds():
     noise = np.random.default_rng(0).normal(0, 10, 2001)
     one = {1: Draws(noise + 3, 50), 2: Draws(noise + 100, 50)}
     other = {1: Draws(noise + 1, 50), 3: Draws(noise, 50)}
-    (row,) = estimate(difference(one, other))
+    (row,) = over_seeds(difference(one, other))
     assert row == pytest.approx({"value": 2, "low": 2, "high": 2, "n": 50, "seeds": 1})
-    assert list(estimate(difference({2: one[2]}, other))) == []
+    assert list(over_seeds(difference({2: one[2]}, other))) == []
 
 
 def test_an_interval_takes_in_the_spread_of_seeds():
-    (row,) = estimate({seed: Draws(np.full(2001, 10.0 * seed), 50) for seed in (1, 2)})
+    (row,) = over_seeds({seed: Draws(np.full(2001, 10.0 * seed), 50) for seed in (1, 2)})
     assert (row["value"], row["low"], row["high"]) == (15, 10, 20)
 
 

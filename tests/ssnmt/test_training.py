@@ -17,13 +17,14 @@ from glotlab.studies.ssnmt.documents import write_documents
 from glotlab.studies.ssnmt.encoded import Encoded
 from glotlab.studies.ssnmt.learner import SelfSupervision
 from glotlab.studies.ssnmt.miner import random_pairs
-from glotlab.studies.ssnmt.optimisers import SGD, learning_rate
+from glotlab.studies.ssnmt.optimisers import learning_rate
 from glotlab.studies.ssnmt.pair_log import PairLog
 from glotlab.studies.ssnmt.settings import Training
 from glotlab.studies.ssnmt.subwords import TAGS, Subwords
 from glotlab.studies.ssnmt.systems import SYSTEMS, Rule
 from glotlab.studies.ssnmt.translator import TooLongError, Translator
 from glotlab.training import checkpoints
+from glotlab.training.sgd import SGD
 from glotlab.vectors.space import VECTORS
 from tests.ssnmt.conftest import SHAPES
 from tests.support.workflow import results_of

@@ -23,6 +23,10 @@ class Input(Section):
     key: str
     record: Path | None = None  # of the cell that makes it; a user's own file has none
 
+    def part(self, name: str) -> "Input":
+        """A folder inside this one."""
+        return Input(path=self.path / name, key=f"{self.key}/{name}", record=self.record)
+
 
 class Job(Section):
     """Subclasses hold plain data and no logic.

@@ -4,15 +4,31 @@ Runs of different names share cells, so each run that wants a model leaves a cla
 the weights are removed only when no claim is left.
 """
 
+import logging
 import os
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
+from glotlab.cells.workspace import Workspace, building
 from glotlab.config.settings import PARTIAL
 
 MODEL = "model"  # the folder in a training cell that `keep_models` governs
+log = logging.getLogger(__name__)
+
+
+def ensure_model(cell: Path, train: Callable[[Workspace], None], workspace: Workspace) -> Path:
+    """The model folder of a training cell. If it was removed, `train` makes it again."""
+    if not (cell / MODEL).is_dir():
+        log.info("The weights were not kept, so the model is trained again.")
+        again = replace(workspace, folder=cell / ".again", facts={})
+        with building(again) as side:
+            train(side)
+        (again.folder / MODEL).rename(cell / MODEL)
+        shutil.rmtree(again.folder)
+    return cell / MODEL
 
 
 def settle(cell: Path, run: str, *, keep: bool) -> None:

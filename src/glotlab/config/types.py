@@ -37,4 +37,5 @@ Text = Annotated[str, Field(min_length=1), BeforeValidator(as_written)]
 Several = Annotated[tuple[Item, ...], BeforeValidator(_as_list), AfterValidator(_distinct)]
 Device = Literal["auto", "cpu", "cuda", "mps"]
 Precision = Literal["auto", "fp32", "bf16"]
+KeyedPrecision = Literal["fp32", "bf16"] | None  # as a job holds it: None stands for `auto`
 Split = Literal["train", "dev", "test"]

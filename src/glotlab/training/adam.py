@@ -3,12 +3,15 @@
 torch's optimiser classes import its compiler, which takes as long as importing torch itself.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.optim.adam import adam
+
+from glotlab.training.clipping import clipping_factor
+from glotlab.training.schedules import Schedule
 
 WEIGHTS_IN_CACHE = 2**19
 
@@ -22,7 +25,7 @@ class Adam:
     def __init__(
         self,
         weights: Iterable[Tensor],
-        schedule: Callable[[int], float],  # the rate after so many steps
+        schedule: Schedule,
         *,
         betas: tuple[float, float] = (0.9, 0.999),
         epsilon: float = 1e-8,
@@ -44,7 +47,9 @@ class Adam:
     @torch.no_grad()
     def step(self, gradients: Sequence[Tensor]) -> None:
         """`gradients` has one for each weight."""
-        scale = self._clipping(gradients)
+        scale = None
+        if self.clip_norm:
+            scale = clipping_factor(gradients, self.clip_norm).to(self.weights[0].dtype)
         for run in self._runs():
             weights = self.weights[run]
             # The fused kernel reads each gradient's memory in its weight's order.
@@ -67,12 +72,6 @@ class Adam:
                 maximize=False,
             )
         self.steps += 1
-
-    def _clipping(self, gradients: Sequence[Tensor]) -> Tensor | None:
-        if not self.clip_norm:
-            return None
-        norm = torch.nn.utils.get_total_norm(gradients)
-        return (self.clip_norm / (norm + 1e-6)).clamp(max=1).to(self.weights[0].dtype)
 
     def _runs(self) -> Iterator[slice]:
         """A GPU takes all weights at once. A CPU takes a few, while their gradients are cached."""

@@ -1,9 +1,11 @@
-"""Learning-rate schedules: each gives the rate after so many steps."""
+"""Learning-rate schedules."""
 
 from collections.abc import Callable
 
+Schedule = Callable[[int], float]  # the rate after so many steps
 
-def linear_schedule(peak: float, steps: int, warmup: float, decay: bool) -> Callable[[int], float]:
+
+def linear_schedule(peak: float, steps: int, warmup: float, decay: bool) -> Schedule:
     """A linear rise over the first `warmup` share of the steps, then level or a fall to zero."""
     rising = round(warmup * steps)
 

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,12 +22,12 @@ from glotlab.stats.classification import mean_f1
 from glotlab.studies.metaxl import tables
 from glotlab.studies.metaxl.methods import BASELINE
 from glotlab.studies.metaxl.scoring import item_counts
+from glotlab.tables import Row
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
-    from glotlab.studies.metaxl.jobs import Analyse
+    from glotlab.report.steps import Analyse
 
-Row = dict[str, Any]
 Arm = tuple[str, str, str]
 ARM = ["source", "target", "method"]
 # Besides every method against the baseline: what the meta-gradient adds to having an RTN at all.

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from glotlab.cells.models import MODEL, link_models
 from glotlab.cells.workspace import read_facts
 from glotlab.data.examples import read_examples, recurs_in
+from glotlab.encoders.predictions import PREDICTED
 from glotlab.stats.classification import accuracy, macro_f1
 from glotlab.studies.metaxl import tables
-from glotlab.studies.metaxl.cell_tables import PREDICTED, VECTORS
+from glotlab.studies.metaxl.cell_tables import VECTORS
 from glotlab.studies.metaxl.geometry import hausdorff, principal_plane
 from glotlab.studies.metaxl.scoring import f1
+from glotlab.tables import Row
 from glotlab.training.curve_table import CURVE
 
 if TYPE_CHECKING:
@@ -24,7 +26,6 @@ if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.metaxl.jobs import Collect, Run, Target
 
-Row = dict[str, Any]
 PAIRS = {
     "source_target": ("source", "target"),
     "transformed_target": ("transformed", "target"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
@@ -11,13 +10,12 @@ import torch
 
 from glotlab.cells.models import MODEL
 from glotlab.encoders.classifier import Classifier
+from glotlab.encoders.predictions import write_predictions
 from glotlab.encoders.sequences import Sequences, read_windows
-from glotlab.encoders.subwords import Window
 from glotlab.encoders.trimming import trimmed
 from glotlab.errors import UserError
-from glotlab.studies.metaxl.cell_tables import PREDICTED, VECTORS
+from glotlab.studies.metaxl.cell_tables import VECTORS
 from glotlab.studies.metaxl.learners import Data, make_learner
-from glotlab.studies.metaxl.scoring import by_item
 from glotlab.studies.metaxl.vectors import vector_sets
 from glotlab.training.curve_table import CURVE
 from glotlab.training.hardware import choose_hardware
@@ -55,7 +53,8 @@ def run(job: Finetune, workspace: Workspace) -> None:
     CURVE.write(workspace.folder, outcome.curve)
     sets = {}
     with classifier.frozen():
-        _test(classifier, test, workspace)
+        tested = Sequences.of(test, "first")
+        write_predictions(workspace.folder, tested, classifier.predict(tested))
         if job.source_dev and job.vector_items:
             held_out = read_windows(job.source_dev.path)
             sets = vector_sets(classifier, learner.rtn, held_out, test, job.vector_items)
@@ -72,16 +71,6 @@ def run(job: Finetune, workspace: Workspace) -> None:
         best_step=outcome.best_step,
         dev_f1=outcome.best["score"],
     )
-
-
-def _test(classifier: Classifier, windows: Sequence[Window], workspace: Workspace) -> None:
-    data = Sequences.of(windows, "first")
-    columns = {
-        "item": np.unique(data.items),
-        "gold": by_item(data.labels, data.items),
-        "predicted": by_item(classifier.predict(data), data.items),
-    }
-    PREDICTED.write(workspace.folder, columns)
 
 
 def _labels(job: Finetune, data: Data) -> list[str]:

@@ -1,9 +1,9 @@
 """The jobs of the MetaXL study."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from glotlab.cells.job import UNKEYED, Input, Job
-from glotlab.config.types import Section, Split
+from glotlab.config.types import KeyedPrecision, Section, Split
 from glotlab.studies.metaxl.methods import MethodName
 from glotlab.studies.metaxl.settings import Rtn, Task, Training
 
@@ -41,7 +41,7 @@ class Finetune(Job):
     training: Training
     rtn: Rtn | None
     seed: int
-    precision: Literal["fp32", "bf16"] | None
+    precision: KeyedPrecision
     keep: Annotated[bool, UNKEYED]  # whether the model is saved
 
 
@@ -85,17 +85,3 @@ class Collect(Job):
 
     runs: tuple[Run, ...]
     targets: tuple[Target, ...]
-
-
-class Analyse(Job):
-    step = "analyse"
-    runner = f"{STUDY}.analyse"
-
-    results: Input
-
-
-class Present(Job):
-    step = "present"
-    runner = f"{STUDY}.present"
-
-    analysis: Input

@@ -19,13 +19,14 @@ from torch.nn.utils import get_total_norm
 
 from glotlab.encoders.classifier import Classifier, Weights
 from glotlab.encoders.finetuning import label_indices
+from glotlab.encoders.predictions import by_item
 from glotlab.encoders.sequences import Sequences
 from glotlab.encoders.subwords import Window
 from glotlab.errors import UserError
 from glotlab.studies.metaxl.meta_gradient import meta_gradient
 from glotlab.studies.metaxl.methods import METHODS
 from glotlab.studies.metaxl.rtn import PlacedTransformations, Transformation
-from glotlab.studies.metaxl.scoring import by_item, f1
+from glotlab.studies.metaxl.scoring import f1
 from glotlab.training.adam import Adam, gradients
 from glotlab.training.batches import FullBatches
 from glotlab.training.learner import Learner
@@ -107,9 +108,8 @@ class Joint(Learner):
 
     def batches(self, step: int) -> tuple[np.ndarray, np.ndarray]:
         """This step's source and target windows, as positions in `train`."""
-        return self.source_batches.at(step), self.source_batches.items + self.target_batches.at(
-            step
-        )
+        source, target = self.source_batches.at(step), self.target_batches.at(step)
+        return source, self.source_batches.items + target
 
     def update(self, source: np.ndarray, target: np.ndarray) -> Update:
         weights = self.classifier.working_weights()

@@ -11,6 +11,7 @@ from glotlab.config.types import Split
 from glotlab.data.jobs import add_split, plan_file, plan_split, unavailable
 from glotlab.encoders.jobs import Encoder, Tokenise, plan_encoder
 from glotlab.errors import suggest
+from glotlab.report.steps import plan_analysis, plan_section
 from glotlab.studies.metaxl import jobs
 from glotlab.studies.metaxl.methods import BASELINE, METHODS, MethodName
 from glotlab.studies.metaxl.settings import RELATED, StudySettings, Task, TaskSettings
@@ -29,9 +30,7 @@ def plan(planner: Planner, settings: StudySettings) -> None:
         runs=tuple(run for grid in grids for run in grid.runs()),
         targets=tuple(grid.target(name) for grid in grids for name in grid.settings.targets),
     )
-    results = planner.publish(collect, "scores.parquet")
-    analysis = planner.publish(jobs.Analyse(results=results), "comparisons.parquet")
-    planner.publish(jobs.Present(analysis=analysis), "section.json")
+    plan_section(planner, plan_analysis(planner, collect, "comparisons.parquet"))
 
 
 class Grid:

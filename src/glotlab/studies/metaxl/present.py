@@ -16,7 +16,7 @@ from glotlab.studies.metaxl.settings import RELATED
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
-    from glotlab.studies.metaxl.jobs import Present
+    from glotlab.report.steps import Present
 
 PAIR = ["source", "target"]
 OUTCOMES = {

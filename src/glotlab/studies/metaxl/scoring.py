@@ -25,8 +25,3 @@ def item_counts(task: str, gold: Labels, predicted: Labels) -> np.ndarray:
 
 def f1(task: str, gold: Labels, predicted: Labels) -> float:
     return float(mean_f1(item_counts(task, gold, predicted).sum(0)))
-
-
-def by_item(labels: np.ndarray, items: np.ndarray) -> list[list[str]]:
-    """Group the labels of units by the item that each is from. Both are [units]."""
-    return [list(part) for part in np.split(labels, np.flatnonzero(np.diff(items)) + 1)]

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from glotlab.stats.bootstrap import interval, resample
+from glotlab.stats.bootstrap import estimate, observed_and_resampled
 from glotlab.studies.shift import tables
 from glotlab.studies.shift.metrics import Measurement, measure
 from glotlab.studies.shift.rankings import top_k_agreement, word_table
+from glotlab.tables import Row
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
-    from glotlab.studies.shift.jobs import Analyse
+    from glotlab.report.steps import Analyse
 
-Row = dict[str, Any]
 CONTRASTED_METRICS = ("accuracy", "f1", "auc", "spearman")
 PAPER_LANDMARKS = ["global", "noise_aware", "s4a"]
 RANKED_LANDMARKS = [*PAPER_LANDMARKS, "s4a_rerun"]  # S4-A against itself shows what is mere noise
@@ -37,7 +37,9 @@ def analyse(folder: Path) -> None:
         name = dataset.dataset
         factors = {"dataset": name, "seeds": dataset.seeds}
         draws = score_draws(folder, name, planted=dataset.planted)
-        estimates += [factors | row for key in draws for row in _estimate(key, draws[key])]
+        estimates += [
+            factors | key._asdict() | row for key in draws if (row := estimate(draws[key]))
+        ]
         contrasts += [factors | row for row in _contrasts(draws)]
         if not dataset.planted:
             scores = tables.WORD_SCORES.frame(
@@ -62,21 +64,13 @@ def score_draws(folder: Path, dataset: str, *, planted: bool) -> dict[Measuremen
     by_seed = tables.PREDICTIONS.frame(folder, dataset=dataset).groupby("seed")
     rng = np.random.default_rng(0)
     word_weights, seed_weights = (
-        np.vstack([np.ones(count, np.float32), resample(count, rng)])
-        for count in (len(gold), by_seed.ngroups)
+        observed_and_resampled(count, rng) for count in (len(gold), by_seed.ngroups)
     )
     draws: dict[Measurement, np.ndarray] = defaultdict(lambda: np.zeros(len(word_weights)))
     for (_, predictions), weights in zip(by_seed, seed_weights.T, strict=True):
         for key, values in measure(predictions, gold, word_weights, planted=planted).items():
             draws[key] += weights * values / by_seed.ngroups
     return dict(draws)
-
-
-def _estimate(key: Measurement, values: np.ndarray) -> Iterator[Row]:
-    """Nothing for an undefined score. A draw in which it is undefined is left out."""
-    observed, draws = values[0], values[1:][~np.isnan(values[1:])]
-    if not np.isnan(observed):
-        yield key._asdict() | {"value": observed} | interval(draws)._asdict()
 
 
 def _contrasts(draws: dict[Measurement, np.ndarray]) -> Iterator[Row]:
@@ -88,9 +82,9 @@ def _contrasts(draws: dict[Measurement, np.ndarray]) -> Iterator[Row]:
         rivals += [("global", "cosine")] if key.detector == "s4d" else []
         for landmarks, detector in rivals:
             rival = key._replace(landmarks=landmarks, detector=detector)
-            if rival in draws and rival != key:
-                for row in _estimate(key, draws[key] - draws[rival]):
-                    yield row | {"rival_landmarks": landmarks, "rival_detector": detector}
+            if rival in draws and rival != key and (gap := estimate(draws[key] - draws[rival])):
+                names = {"rival_landmarks": landmarks, "rival_detector": detector}
+                yield key._asdict() | names | gap
 
 
 def _by_landmarks(scores: pd.DataFrame, column: str) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -15,13 +15,12 @@ from glotlab.studies.shift import cell_tables as cells
 from glotlab.studies.shift import tables
 from glotlab.studies.shift.metrics import TARGET, measure
 from glotlab.studies.shift.pair import load_pair
+from glotlab.tables import Row
 
 if TYPE_CHECKING:
     from glotlab.cells.job import Input
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.shift.jobs import Collect, Planned, Run
-
-Row = dict[str, Any]
 
 
 def run(job: Collect, workspace: Workspace) -> None:

@@ -115,18 +115,3 @@ class Collect(Job):
 
     datasets: tuple[Planned, ...]
     main_landmarks: Landmarks
-
-
-class Analyse(Job):
-    step = "analyse"
-    runner = f"{STUDY}.analyse"
-
-    results: Input
-
-
-class Present(Job):
-    step = "present"
-    runner = f"{STUDY}.present"
-
-    analysis: Input
-    notices: tuple[str, ...]  # of datasets that wait for the user's files

@@ -7,6 +7,7 @@ from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.data.jobs import plan_files
 from glotlab.errors import UserError
+from glotlab.report.steps import plan_analysis, plan_section
 from glotlab.studies.shift import jobs
 from glotlab.studies.shift.settings import Dataset, Planting, StudySettings
 from glotlab.studies.shift.sources import files_to_supply, plan_gold, side_corpus, side_format
@@ -35,9 +36,8 @@ def plan(planner: Planner, settings: StudySettings) -> None:
         datasets=tuple(planned for grid in grids for planned in grid.planned()),
         main_landmarks=settings.main_landmarks,
     )
-    results = planner.publish(collect, "scores.parquet")
-    analysis = planner.publish(jobs.Analyse(results=results), "score_intervals.parquet")
-    planner.publish(jobs.Present(analysis=analysis, notices=tuple(notices)), "section.json")
+    analysis = plan_analysis(planner, collect, "score_intervals.parquet")
+    plan_section(planner, analysis, notices=notices)
 
 
 def _rehearsed(planner: Planner, datasets: list[Dataset]) -> list[Dataset]:
@@ -143,11 +143,7 @@ class Grid:
         return self.planner.add(job, *label, f"seed{seed}")
 
     def _train_halves(self, halves: Input, seed: int, name: str) -> list[Input]:
-        parts = (
-            Input(path=halves.path / side, key=f"{halves.key}/{side}", record=halves.record)
-            for side in "ab"
-        )
-        return [self._train(part, seed, name, part.path.name) for part in parts]
+        return [self._train(halves.part(side), seed, name, side) for side in "ab"]
 
     def _null(self, seed: int) -> Input | None:
         if not (self.dataset.calibrate and self.has_text):

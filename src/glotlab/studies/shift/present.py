@@ -17,7 +17,7 @@ from glotlab.tables import Table
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
-    from glotlab.studies.shift.jobs import Present
+    from glotlab.report.steps import Present
 
 MAPPED_WORDS, NAMED_MISSING = 8, 20
 TABULATED_SIZES = (10, 100, 500)

@@ -15,18 +15,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from glotlab.stats.bootstrap import interval, resample
+from glotlab.stats.bootstrap import estimate, observed_and_resampled
+from glotlab.stats.ranks import ratio
 from glotlab.studies.ssnmt import tables
 from glotlab.studies.ssnmt.resampled import FORMULAS
 from glotlab.studies.ssnmt.systems import MAIN
 from glotlab.studies.ssnmt.tables import BOTH
+from glotlab.tables import Row
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
-    from glotlab.studies.ssnmt.jobs import Analyse
+    from glotlab.report.steps import Analyse
 
 CURRICULUM = ("anchored", "words", "rarity")
-Row = dict[str, Any]
 
 
 class System(NamedTuple):
@@ -61,22 +62,20 @@ def analyse(folder: Path) -> None:
         system._asdict() | measure._asdict() | row
         for system, measures in measured.items()
         for measure, by_seed in measures.items()
-        for row in estimate(by_seed)
+        for row in over_seeds(by_seed)
     ]
     tables.CONTRASTS.write(folder, list(_contrasts(measured)))
     tables.GROWTH.write(folder, list(_growth(measured)))
     tables.ESTIMATES.write(folder, estimates)
 
 
-def estimate(by_seed: BySeed) -> Iterator[Row]:
+def over_seeds(by_seed: BySeed) -> Iterator[Row]:
     """The mean over seeds with its interval. Nothing, if it is undefined."""
     if not by_seed:
         return
     values = np.stack([draws.values for draws in by_seed.values()], 1)
-    means = (values * _weights(len(by_seed), stream=1)).mean(1)
-    if np.isfinite(means[0]):
-        counts = {"n": min(draws.n for draws in by_seed.values()), "seeds": len(by_seed)}
-        yield {"value": means[0]} | interval(means[1:][np.isfinite(means[1:])])._asdict() | counts
+    if row := estimate((values * _weights(len(by_seed), stream=1)).mean(1)):
+        yield row | {"n": min(draws.n for draws in by_seed.values()), "seeds": len(by_seed)}
 
 
 def difference(one: BySeed, other: BySeed) -> BySeed:
@@ -90,7 +89,7 @@ def difference(one: BySeed, other: BySeed) -> BySeed:
 
 @cache
 def _weights(count: int, stream: int = 0) -> np.ndarray:
-    return np.vstack([np.ones(count, np.float32), resample(count, np.random.default_rng(stream))])
+    return observed_and_resampled(count, np.random.default_rng(stream))
 
 
 def _sums(counts: Any) -> np.ndarray:
@@ -138,8 +137,10 @@ def _mining(mining: pd.DataFrame, sample: pd.DataFrame) -> Iterator[tuple[Measur
         yield Measure(BOTH, "train", "pairs", epoch), Draws(pairs, len(blocks))
         for metric, (above, below) in ratios.items():
             if below[0] > 0 and np.isfinite(above[0]):
-                values = above / np.where(below > 0, below, np.nan)
-                yield Measure(BOTH, "train", metric, epoch), Draws(values, int(below[0]))
+                yield (
+                    Measure(BOTH, "train", metric, epoch),
+                    Draws(ratio(above, below), int(below[0])),
+                )
 
 
 def _contrasts(measured: Measured) -> Iterator[Row]:
@@ -153,7 +154,7 @@ def _contrasts(measured: Measured) -> Iterator[Row]:
         for measure, by_seed in measured[system].items():
             if measure.epoch is None and measure.metric not in CURRICULUM:
                 gap = difference(by_seed, measured[rival].get(measure, {}))
-                yield from (names | measure._asdict() | row for row in estimate(gap))
+                yield from (names | measure._asdict() | row for row in over_seeds(gap))
 
 
 def _growth(measured: Measured) -> Iterator[Row]:
@@ -164,7 +165,7 @@ def _growth(measured: Measured) -> Iterator[Row]:
                 continue
             first = measures.get(measure._replace(epoch=1), {})
             gap = difference(last, first)
-            for row in estimate(gap):
+            for row in over_seeds(gap):
                 start = np.mean([first[seed].values[0] for seed in gap])
                 ends = {"first": start, "last": start + row["value"]}
                 yield system._asdict() | measure._asdict() | ends | row

@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -16,13 +16,12 @@ from glotlab.cells.workspace import read_facts
 from glotlab.studies.ssnmt import cell_tables as cells
 from glotlab.studies.ssnmt import tables
 from glotlab.studies.ssnmt.metrics import METRICS, corpus_score
+from glotlab.tables import Row
 from glotlab.training.curve_table import CURVE
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.ssnmt.jobs import Collect, Run
-
-Row = dict[str, Any]
 
 
 def run(job: Collect, workspace: Workspace) -> None:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import logging
-from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from glotlab.cells.models import MODEL, settle
-from glotlab.cells.workspace import building, read_facts
+from glotlab.cells.models import ensure_model, settle
+from glotlab.cells.workspace import read_facts
 from glotlab.studies.ssnmt import train
 from glotlab.studies.ssnmt.cell_tables import TRANSLATIONS
 from glotlab.studies.ssnmt.examination import Examination
@@ -18,20 +17,13 @@ if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.ssnmt.jobs import Evaluate
 
-log = logging.getLogger(__name__)
-
 
 def run(job: Evaluate, workspace: Workspace) -> None:
     home = job.trained.path
-    if not (home / MODEL).is_dir():
-        log.info("The weights were not kept, so the model is trained again.")
-        again = replace(workspace, folder=home / ".again", facts={})
-        with building(again) as side:
-            train.run(job.recipe, side)
-        (again.folder / MODEL).rename(home / MODEL)
+    model = ensure_model(home, partial(train.run, job.recipe), workspace)
     hardware = choose_hardware(workspace.device, job.recipe.precision)
     test = Examination(job.test.path, job.recipe.languages, job.sentences)
-    translator = Translator.load(home / MODEL, hardware)
+    translator = Translator.load(model, hardware)
     rows = test.sit(translator, job.search.beam, job.search.length_penalty)
     place = {"split": "test", "epoch": read_facts(home)["kept_epoch"]}
     TRANSLATIONS.write(workspace.folder, [row | place for row in rows])

@@ -1,9 +1,9 @@
 """The jobs of the SSNMT study. Of each pair of values, the first is for the first language."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from glotlab.cells.job import UNKEYED, Input, Job
-from glotlab.config.types import Section
+from glotlab.config.types import KeyedPrecision, Section
 from glotlab.data.jobs import Portion
 from glotlab.studies.ssnmt.settings import Dealing, Mapping, Search, Training
 from glotlab.studies.ssnmt.shapes import LSTMShape, TransformerShape
@@ -12,7 +12,6 @@ from glotlab.studies.ssnmt.systems import Control, Rule
 STUDY = "glotlab.studies.ssnmt"
 Files = tuple[Input, ...]
 Languages = tuple[str, str]
-Precision = Literal["fp32", "bf16"] | None
 
 
 class ParallelText(Section):
@@ -122,7 +121,7 @@ class Train(Job):
     gold: Input | None  # only the ceiling is given this
     dev: Input | None
     seed: int
-    precision: Precision
+    precision: KeyedPrecision
 
 
 class Evaluate(Job):
@@ -172,18 +171,3 @@ class Collect(Job):
     held_out: dict[str, Input]  # by split
     overlap: Input
     runs: tuple[Run, ...]
-
-
-class Analyse(Job):
-    step = "analyse"
-    runner = f"{STUDY}.analyse"
-
-    results: Input
-
-
-class Present(Job):
-    step = "present"
-    runner = f"{STUDY}.present"
-
-    analysis: Input
-    notices: tuple[str, ...]

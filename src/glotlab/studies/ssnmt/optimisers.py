@@ -1,20 +1,19 @@
-"""The learning rate, and the plain SGD with which the paper trains its LSTM."""
+"""The translator's optimiser and its learning rate."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-import torch
 from torch import Tensor
 
 from glotlab.training.adam import Adam
+from glotlab.training.schedules import Schedule
+from glotlab.training.sgd import SGD
 
 if TYPE_CHECKING:
     from glotlab.studies.ssnmt.settings import Training
-
-Schedule = Callable[[int], float]  # the rate after so many steps
 
 
 def learning_rate(settings: Training, update: int, progress: float) -> float:
@@ -26,31 +25,6 @@ def learning_rate(settings: Training, update: int, progress: float) -> float:
     warmup = max(settings.warmup, 1)
     falling = {"inverse_sqrt": math.sqrt(warmup / update), "linear": 1 - progress, "none": 1.0}
     return settings.learning_rate * min(update / warmup, falling[settings.decay])
-
-
-class SGD:
-    def __init__(
-        self, weights: Iterable[Tensor], schedule: Schedule, clip_norm: float | None
-    ) -> None:
-        self.weights, self.schedule, self.clip_norm = list(weights), schedule, clip_norm
-        self.steps = 0
-
-    @torch.no_grad()
-    def step(self, gradients: Sequence[Tensor]) -> None:
-        size = self.weights[0].new_full((), -self.schedule(self.steps))
-        if self.clip_norm:
-            size *= (self.clip_norm / (torch.nn.utils.get_total_norm(gradients) + 1e-6)).clamp(
-                max=1
-            )
-        for weight, gradient in zip(self.weights, gradients, strict=True):
-            weight.addcmul_(gradient, size)
-        self.steps += 1
-
-    def state_dict(self) -> dict[str, Any]:
-        return {"steps": self.steps}
-
-    def load_state_dict(self, state: dict[str, Any]) -> None:
-        self.steps = state["steps"]
 
 
 def choose_optimiser(

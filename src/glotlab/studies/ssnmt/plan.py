@@ -3,6 +3,7 @@
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.errors import UserError
+from glotlab.report.steps import plan_analysis, plan_section
 from glotlab.studies.ssnmt import jobs
 from glotlab.studies.ssnmt.settings import LSTM, StudySettings, Transformer
 from glotlab.studies.ssnmt.sources import Sources
@@ -38,9 +39,8 @@ def plan(planner: Planner, settings: StudySettings) -> None:
         overlap=grid.overlap,
         runs=tuple(runs),
     )
-    results = planner.publish(collect, "scores.parquet")
-    analysis = planner.publish(jobs.Analyse(results=results), "estimates.parquet")
-    planner.publish(jobs.Present(analysis=analysis, notices=tuple(notices)), "section.json")
+    analysis = plan_analysis(planner, collect, "estimates.parquet")
+    plan_section(planner, analysis, notices=notices)
 
 
 class Grid:
@@ -110,9 +110,8 @@ class Grid:
         changes = {"dimensions": width} | ({"epochs": 1} if self.smoke else {})
         encoded, spaces = self.encoded, []
         for side, language in zip("ab", self.settings.languages, strict=True):
-            text = {"path": encoded.path / side, "key": f"{encoded.key}/{side}"}
             job = Word2Vec(
-                sentences=encoded.model_copy(update=text),
+                sentences=encoded.part(side),
                 settings=self.settings.word2vec.model_copy(update=changes),
                 seed=seed,
                 most_words=SMOKE_WORDS if self.smoke else None,

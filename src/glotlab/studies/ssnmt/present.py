@@ -16,7 +16,7 @@ from glotlab.studies.ssnmt.tables import BOTH
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
-    from glotlab.studies.ssnmt.jobs import Present
+    from glotlab.report.steps import Present
 
 SHOWN_PAIRS, SHOWN_TRANSLATIONS = 4, 3
 INTERVALS = (

@@ -15,13 +15,13 @@ from glotlab.stats.bayes import bayes_t_test
 from glotlab.studies.syntax import extrapolation, rules, tables
 from glotlab.studies.syntax.resampling import REPLICATE, Estimates, Resampler, mean_of, summarise
 from glotlab.studies.syntax.tables import LSTM, MEAN, POOLED
+from glotlab.tables import Row
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.syntax.jobs import Analyse
     from glotlab.tables import Table
 
-Row = dict[str, Any]
 # The rules under which several pretrained models are set against the LSTMs together.
 VIEWS = {
     "all of the sentence": (rules.WHOLE_SENTENCE, rules.BOTH_SIDES, rules.ONE_PIECE),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 import pyarrow as pa
@@ -14,13 +14,12 @@ from glotlab.cells.workspace import read_facts
 from glotlab.studies.syntax import tables
 from glotlab.studies.syntax.cell_tables import COVERAGE, MARGINS, OVERLAPS, PAIR_SET, SLICES
 from glotlab.studies.syntax.tables import KIND
+from glotlab.tables import Row
 from glotlab.training.curve_table import CURVE
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.syntax.jobs import Collect, Run
-
-Row = dict[str, Any]
 
 
 def run(job: Collect, workspace: Workspace) -> None:

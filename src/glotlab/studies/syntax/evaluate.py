@@ -5,13 +5,11 @@ Margins are also kept beside the model, so that a new set costs only its own sco
 
 from __future__ import annotations
 
-import logging
 import shutil
-from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from glotlab.cells.models import MODEL, settle
-from glotlab.cells.workspace import building
+from glotlab.cells.models import ensure_model, settle
 from glotlab.studies.syntax import train
 from glotlab.studies.syntax.causal import LSTMScorer
 from glotlab.studies.syntax.cell_tables import MARGINS, read_pair_set
@@ -23,8 +21,6 @@ from glotlab.training.hardware import choose_hardware
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.syntax.jobs import Score
-
-log = logging.getLogger(__name__)
 
 
 def run(job: Score, workspace: Workspace) -> None:
@@ -39,13 +35,7 @@ def run(job: Score, workspace: Workspace) -> None:
 
 
 def _scorer(job: Score, workspace: Workspace) -> LSTMScorer:
-    folder = job.trained.path / MODEL
-    if not folder.is_dir():
-        log.info("The weights were not kept, so the model is trained again.")
-        again = replace(workspace, folder=folder.with_name(".again"), facts={})
-        with building(again) as side:
-            train.run(job.recipe, side)
-        (again.folder / MODEL).rename(folder)
+    folder = ensure_model(job.trained.path, partial(train.run, job.recipe), workspace)
     hardware = choose_hardware(workspace.device, job.recipe.precision)
     workspace.facts.update(hardware.facts())
     return LSTMScorer(LanguageModel.load(folder), Vocabulary.load(folder), hardware)

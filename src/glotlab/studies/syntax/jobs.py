@@ -1,13 +1,13 @@
 """The jobs of the syntax study."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from glotlab.cells.job import UNKEYED, Input, Job
-from glotlab.config.types import Section
+from glotlab.config.types import KeyedPrecision, Section
+from glotlab.report import steps
 from glotlab.studies.syntax.settings import Reading, Training
 
 STUDY = "glotlab.studies.syntax"
-Precision = Literal["fp32", "bf16"] | None
 
 
 class Prepare(Job):
@@ -60,7 +60,7 @@ class Train(Job):
     width: int
     training: Training
     seed: int
-    precision: Precision
+    precision: KeyedPrecision
 
 
 class Score(Job):
@@ -92,7 +92,7 @@ class Compare(Job):
     sample: int | None
     full_stop: bool
     masked_scoring: tuple[str, ...]
-    precision: Precision
+    precision: KeyedPrecision
 
 
 class Run(Section):
@@ -122,21 +122,13 @@ class Collect(Job):
         return any(run.trained for run in self.runs)
 
 
-class Analyse(Job):
-    step = "analyse"
-    runner = f"{STUDY}.analyse"
-
-    results: Input
+class Analyse(steps.Analyse):
     scoring: str
     extrapolation: tuple[int, int] | None
     human: dict[str, dict[str, float]]
     other_lstms: tuple[str, ...]  # those pretrained models that are LSTMs themselves
 
 
-class Present(Job):
-    step = "present"
-    runner = f"{STUDY}.present"
-
-    analysis: Input
+class Present(steps.Present):
     scoring: str
     bayes_unit: str

@@ -11,6 +11,7 @@ from glotlab.config.corpora import Corpus
 from glotlab.data.jobs import plan_file, plan_files, plan_location
 from glotlab.encoders.jobs import plan_model
 from glotlab.errors import UserError
+from glotlab.report.steps import plan_analysis, plan_section
 from glotlab.studies.syntax import jobs
 from glotlab.studies.syntax.published import FREQUENT_VERBS, HUMAN, ORIGINAL
 from glotlab.studies.syntax.settings import Checkpoint, StudySettings
@@ -40,19 +41,19 @@ def plan(planner: Planner, settings: StudySettings) -> None:
         ),
     )
     human = {ORIGINAL: HUMAN, FREQUENT_VERBS: HUMAN} | settings.human
-    analyse = jobs.Analyse(
-        results=planner.publish(collect, "scores.parquet"),
+    analysis = plan_analysis(
+        planner,
+        collect,
+        "accuracy.parquet",
+        jobs.Analyse,
         scoring=settings.scoring,
         extrapolation=_extrapolated_sizes(settings),
         human={name: human[name] for name in pairs if name in human},
         other_lstms=tuple(name for name in settings.models if name in _checkpoints(settings)),
     )
-    present = jobs.Present(
-        analysis=planner.publish(analyse, "accuracy.parquet"),
-        scoring=settings.scoring,
-        bayes_unit=settings.bayes_unit,
+    plan_section(
+        planner, analysis, jobs.Present, scoring=settings.scoring, bayes_unit=settings.bayes_unit
     )
-    planner.publish(present, "section.json")
 
 
 def _corpus(planner: Planner, name: str, *formats: str) -> Corpus:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from glotlab.stats.bootstrap import DRAWS, interval, resample
+from glotlab.stats.bootstrap import DRAWS, interval, observed_and_resampled
 from glotlab.studies.syntax.tables import KIND
 
 SYSTEM = ["model", "words", "width", "scoring"]
@@ -36,11 +36,14 @@ class Resampler:
 
         rng = np.random.default_rng(seed)
         codes = [pd.factorize(self.kinds[part])[0] for part in ("subject", "verb")]
-        self._words = [(code, _weights(code.max() + 1, rng)) for code in codes]
+        # Each word's and each model's weights are [1 + draws].
+        self._words = [
+            (code, observed_and_resampled(code.max() + 1, rng).T.copy()) for code in codes
+        ]
         # A model is drawn under all its rules at once.
         cell_of, _ = _distinct(self.systems, ["model", "words", "width"])
         sizes = self.systems["models"].groupby(cell_of).first()
-        shares = [_weights(size, rng).astype(float) / size for size in sizes]
+        shares = [observed_and_resampled(size, rng).T.astype(float) / size for size in sizes]
         self._models = [shares[cell] for cell in cell_of]
 
     def accuracy(self, chosen: pd.Series | np.ndarray) -> Estimates:
@@ -75,8 +78,3 @@ def summarise(draws: np.ndarray, name: str = "value") -> dict[str, np.ndarray]:
 def _distinct(frame: pd.DataFrame, columns: list[str]) -> tuple[np.ndarray, pd.DataFrame]:
     codes = frame.groupby(columns, sort=False, dropna=False).ngroup().to_numpy()
     return codes, frame[columns].iloc[np.unique(codes, return_index=True)[1]].reset_index(drop=True)
-
-
-def _weights(count: int, rng: np.random.Generator) -> np.ndarray:
-    """[count, 1 + draws], of which the first takes everything once."""
-    return np.hstack([np.ones((count, 1)), resample(count, rng).T], dtype=np.float32)

@@ -18,6 +18,7 @@ from glotlab.training.graphs import Replayed
 from glotlab.training.hardware import Hardware, choose_hardware
 from glotlab.training.learner import Learner
 from glotlab.training.loop import train
+from glotlab.training.sgd import descend
 from glotlab.training.softmax import Softmax
 
 if TYPE_CHECKING:
@@ -93,14 +94,9 @@ class NextWord(Learner):
     def update(self, ids: Tensor) -> Tensor:
         """Learn from one window of [time + 1, batch] ids. Returns its loss."""
         loss = self.backward(ids)
-        with torch.no_grad():
-            parameters = list(self.model.parameters())
-            gradients = [p.grad for p in parameters if p.grad is not None]
-            norm = torch.stack([g.flatten() @ g.flatten() for g in gradients]).sum().sqrt()
-            # Clipping is folded into the update, which saves a pass over all the gradients.
-            size = -self._rate * (self.settings.clip_norm / (norm + 1e-6)).clamp(max=1)
-            for parameter, gradient in zip(parameters, gradients, strict=True):
-                parameter.addcmul_(gradient, size)
+        weights = list(self.model.parameters())
+        gradients = [weight.grad for weight in weights if weight.grad is not None]
+        descend(weights, gradients, self._rate, self.settings.clip_norm)
         return loss
 
     def backward(self, ids: Tensor) -> Tensor:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,13 +14,13 @@ from scipy import stats
 from glotlab.stats.bootstrap import interval
 from glotlab.studies.typology import groups, regression, tables
 from glotlab.studies.typology.resampling import Draws, gap_draws, score_draws
+from glotlab.tables import Row
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.typology.jobs import Analyse
     from glotlab.tables import Table
 
-Row = dict[str, Any]
 Findings = Iterator[tuple["Table", list[Row]]]
 DERIVED = (
     tables.SCORE_INTERVALS,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -14,18 +14,18 @@ import pyarrow.compute as pc
 from glotlab.cells.models import link_models
 from glotlab.cells.workspace import read_facts, read_record
 from glotlab.data.examples import read_examples, recurs_in
+from glotlab.encoders.predictions import PREDICTED
 from glotlab.encoders.sequences import read_windows
 from glotlab.stats.classification import accuracy, macro_f1
 from glotlab.studies.typology import tables
-from glotlab.studies.typology.cell_tables import PAIR_DISTANCES, PREDICTED, TRAINING
+from glotlab.studies.typology.cell_tables import PAIR_DISTANCES, TRAINING
 from glotlab.studies.typology.design import write_design
+from glotlab.tables import Row
 from glotlab.training.curve_table import CURVE
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.typology.jobs import Collect, Prepared, Run
-
-Row = dict[str, Any]
 
 
 def run(job: Collect, workspace: Workspace) -> None:

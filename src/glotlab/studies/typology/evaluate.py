@@ -9,18 +9,17 @@ from __future__ import annotations
 import logging
 import shutil
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-import pyarrow as pa
-
 from glotlab.cells.contents import content_hash
 from glotlab.cells.job import Input, digest
-from glotlab.cells.models import MODEL, settle
+from glotlab.cells.models import MODEL, ensure_model, settle
 from glotlab.cells.workspace import RECORD, building, read_facts, recording
+from glotlab.encoders.predictions import PREDICTED, write_predictions
 from glotlab.encoders.sequences import WINDOWS, Sequences, read_windows
-from glotlab.studies.typology.cell_tables import PREDICTED, TRAINING
+from glotlab.studies.typology.cell_tables import TRAINING
 from glotlab.training.curve_table import CURVE
 
 if TYPE_CHECKING:
@@ -47,7 +46,8 @@ def run(job: Evaluate, workspace: Workspace) -> None:
         with model.frozen():
             for target in missing:
                 log.info("Testing on %s.", target)
-                _predict(model, job.tests[target].path, kept[target])
+                data = Sequences.of(read_windows(job.tests[target].path), model.labelled_pieces)
+                write_predictions(kept[target], data, model.predict(data))
         workspace.facts.update(model.hardware.facts())
     settle(home, job.run, keep=job.keep)
 
@@ -77,38 +77,15 @@ def _variant_home(recipe: Finetune, workspace: Workspace) -> Path:
 def _model(job: Evaluate, recipe: Finetune, home: Path, workspace: Workspace) -> Classifier:
     # Imported here, so that a job with nothing to predict does not wait for torch.
     from glotlab.encoders.classifier import Classifier
-    from glotlab.studies.typology.finetune import finetune
+    from glotlab.studies.typology import finetune
     from glotlab.training.hardware import choose_hardware
 
-    if (home / MODEL).is_dir():
-        return Classifier.load(home / MODEL, choose_hardware(workspace.device, recipe.precision))
-
-    def trained_in(place: Workspace) -> Classifier:
-        with building(place) as side:
-            model = finetune(recipe, side)
-            if job.keep:
-                model.save(side.folder / MODEL, recipe.encoder.path)
-        return model
-
-    if not (home / RECORD).exists():
-        first = replace(workspace, folder=home, facts=dict(workspace.facts))
-        with recording(home / RECORD, first):
-            return trained_in(first)
-    log.info("The weights were not kept, so the model is trained again.")
-    again = replace(workspace, folder=home / "again", facts={})
-    model = trained_in(again)
-    if job.keep:
-        (again.folder / MODEL).rename(home / MODEL)
-    shutil.rmtree(again.folder)
+    if (home / RECORD).exists():
+        folder = ensure_model(home, partial(finetune.run, recipe), workspace)
+        return Classifier.load(folder, choose_hardware(workspace.device, recipe.precision))
+    variant = replace(workspace, folder=home, facts=dict(workspace.facts))
+    with recording(home / RECORD, variant), building(variant) as side:
+        model = finetune.finetune(recipe, side)
+        if job.keep:
+            model.save(side.folder / MODEL, recipe.encoder.path)
     return model
-
-
-def _predict(model: Classifier, tokens: Path, folder: Path) -> None:
-    data = Sequences.of(read_windows(tokens), model.labelled_pieces)
-    items, starts = np.unique(data.items, return_index=True)
-    offsets = np.append(starts, len(data.items))
-    columns = {"gold": data.labels, "predicted": model.predict(data)}
-    lists = {
-        name: pa.ListArray.from_arrays(offsets, list(labels)) for name, labels in columns.items()
-    }
-    PREDICTED.write(folder, {"item": items, **lists})

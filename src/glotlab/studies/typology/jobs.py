@@ -1,10 +1,11 @@
 """The jobs of the typology study."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from glotlab.cells.job import UNKEYED, Input, Job
-from glotlab.config.types import Section
+from glotlab.config.types import KeyedPrecision, Section
 from glotlab.encoders.jobs import Training
+from glotlab.report import steps
 from glotlab.studies.typology.languages import Language
 from glotlab.studies.typology.settings import Equalising, Task
 
@@ -36,7 +37,7 @@ class Finetune(Job):
     max_length: int
     training: Training
     seed: int
-    precision: Literal["fp32", "bf16"] | None
+    precision: KeyedPrecision
     equalising: Equalising | None = None
     goal: float | None = None  # known only once the main run is done
 
@@ -69,7 +70,7 @@ class Distance(Job):
     tests: dict[str, Input]
     translations: dict[str, Input]
     items: int
-    precision: Literal["fp32", "bf16"] | None
+    precision: KeyedPrecision
 
 
 class Run(Section):
@@ -130,17 +131,9 @@ class CheckScores(Import):
     stage = "check"
 
 
-class Analyse(Job):
-    step = "analyse"
-    runner = f"{STUDY}.analyse"
-
-    results: Input
+class Analyse(steps.Analyse):
     seen_only: bool
 
 
-class Present(Job):
-    step = "present"
-    runner = f"{STUDY}.present"
-
-    analysis: Input
+class Present(steps.Present):
     protocol: str | None  # None for scores that were supplied

@@ -10,6 +10,7 @@ from glotlab.config.types import Split
 from glotlab.data.jobs import has_split, plan_location, plan_split, unavailable
 from glotlab.encoders.jobs import Tokenise, plan_encoder
 from glotlab.errors import UserError
+from glotlab.report.steps import plan_analysis, plan_section
 from glotlab.studies.typology import jobs
 from glotlab.studies.typology.settings import OWN, SizeSeries, StudySettings, Task, TaskSettings
 
@@ -44,11 +45,12 @@ def plan(planner: Planner, settings: StudySettings) -> None:
             data=tuple(grid.prepared(language) for grid in grids for language in grid.targets),
             distances=tuple((grid.task, grid.model, grid.distance()) for grid in measured),
         )
-    results = planner.publish(collect, "scores.parquet")
-    analyse = jobs.Analyse(results=results, seen_only="seen_only" in settings.experiments)
-    analysis = planner.publish(analyse, "transfer_loss.parquet")
+    seen_only = "seen_only" in settings.experiments
+    analysis = plan_analysis(
+        planner, collect, "transfer_loss.parquet", jobs.Analyse, seen_only=seen_only
+    )
     protocol = None if settings.scores else settings.protocol
-    planner.publish(jobs.Present(analysis=analysis, protocol=protocol), "section.json")
+    plan_section(planner, analysis, jobs.Present, protocol=protocol)
 
 
 class Grid:

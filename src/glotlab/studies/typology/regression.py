@@ -1,14 +1,13 @@
 """What predicts transfer loss: the paper's regression, and one with an effect for each language."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import stats
 from statsmodels.regression.linear_model import OLS, RegressionResults
 from statsmodels.stats.sandwich_covariance import cov_cluster_2groups
 
-Row = dict[str, Any]
+from glotlab.tables import Row
+
 KEEP_BELOW_P = 0.01
 FEWEST_CLUSTERS = 3
 OF_SOURCE = (
