@@ -76,12 +76,12 @@ def _study(folder: Path) -> dict[str, Any]:
     section = json.loads((folder / "section.json").read_bytes())
     for block in section["blocks"]:
         if block["kind"] == "figure":
-            block["png"] = base64.b64encode((folder / block["file"]).read_bytes()).decode()
+            block["svg"] = base64.b64encode((folder / block["file"]).read_bytes()).decode()
     cells, missing, sources = (_rows(table, folder) for table in (CELLS, MISSING, SOURCES))
     return section | {
         "name": folder.name,
         "sources": sources,
-        "cautions": cautions(cells),
+        "cautions": section["cautions"] + cautions(cells),
         "cells": len(cells),
         "missing": missing,
         "minutes": sum(cell["seconds"] for cell in cells) / 60,

@@ -14,6 +14,7 @@ from matplotlib.rcsetup import cycler
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#F0E442")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 GREY = "#6b6b6b"
+LETTER_INCHES = 0.07  # on average, at the usual size
 
 mpl.rcParams.update(
     {
@@ -21,9 +22,12 @@ mpl.rcParams.update(
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlesize": 10,
+        "font.sans-serif": ["DejaVu Sans", "Verdana"],  # of like width, for browsers
         "font.size": 9,
         "legend.frameon": False,
         "pdf.fonttype": 42,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "glotlab",  # or ids would differ between runs
         "text.parse_math": False,  # a `$` in a user's word is only a `$`
     }
 )
@@ -48,7 +52,12 @@ def legend_below(figure: Figure, axes: Sequence[Axes]) -> None:
     for panel in axes:
         handles, labels = panel.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
-    columns = min(len(entries), max(2, round(figure.get_figwidth() / 1.5)))
+    if not entries:
+        return
+    letters = max(len(line) for label in entries for line in label.splitlines())
+    fitting = max(int(figure.get_figwidth() / (0.7 + LETTER_INCHES * letters)), 1)
+    rows = -(-len(entries) // fitting)
+    columns = -(-len(entries) // rows)  # so that the last row is about full
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
 
 

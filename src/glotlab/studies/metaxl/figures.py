@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from glotlab.report.style import COLOURS, GREY, MARKERS, legend_below, log_ticks, panels
+from glotlab.studies.metaxl.labels import pair_names
 from glotlab.studies.metaxl.methods import BASELINE, METHODS
 
-TASK_NAMES = {"ner": "NER", "sentiment": "Sentiment"}
 SET_NAMES = {"source": "source", "target": "target", "transformed": "source through the RTN"}
 CURVE_NAMES = {
     "score": "dev F1 (%)",
@@ -18,14 +18,6 @@ CURVE_NAMES = {
     "rtn_moved": "RTN's move (% of its initial norm)",
 }
 GAIN_LABEL = f"F1 less that of {BASELINE} (points)"
-
-
-def title(task: str, model: str) -> str:
-    return f"{TASK_NAMES[task]}, {model}"
-
-
-def pair_names(rows: pd.DataFrame) -> pd.Series:
-    return rows["source"] + " → " + rows["target"]
 
 
 def scores(intervals: pd.DataFrame, comparisons: pd.DataFrame) -> Figure:

@@ -3,125 +3,43 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from glotlab.report.section import Section, verdict_from
+from glotlab.report.frames import where, with_interval
+from glotlab.report.section import Section
+from glotlab.report.wording import span
 from glotlab.studies.metaxl import figures, published, tables
-from glotlab.studies.metaxl.figures import title
+from glotlab.studies.metaxl.findings import add_findings, widest
 from glotlab.studies.metaxl.geometry import PERCENTILE
+from glotlab.studies.metaxl.labels import TASK_NAMES, pair_names, resampled, title
 from glotlab.studies.metaxl.methods import BASELINE
-from glotlab.studies.metaxl.settings import RELATED
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.report.steps import Present
 
 PAIR = ["source", "target"]
-OUTCOMES = {
-    "supports": "MetaXL helped",
-    "contradicts": "MetaXL did harm",
-    "cannot tell": "MetaXL made no clear difference",
-}
 BETWEEN = {
     "source_target": "source, target",
     "transformed_target": "source through the RTN, target",
     "within_source": "two samples of the source",
 }
-DEPARTURES = (
-    "All methods share their batches, steps, loss, clipping and form of RTN. The authors' "
-    "baselines differ from their MetaXL in each.",
-    "By default the RTN has a higher learning rate and no weight decay, which in the authors' "
-    "code outweighs the meta-gradient. The encoder has no weight decay either.",
-    "The encoder's update uses the gradient of the look-ahead, from before the RTN's update, and "
-    "by default both halves of the target batch.",
-    "XLM-R gets its own start and end tokens and positions, and long sentences are windowed.",
-    "English reviews are not the paper's MARC, which was withdrawn.",
-    "The controls, the intervals, the scores on unseen items and the percentile distance are ours.",
-)
 
 
 def run(job: Present, workspace: Workspace) -> None:
     folder = workspace.folder
-    section = Section(
-        folder,
-        title="MetaXL",
-        question="Does a meta-learnt transformation help a language with 100 examples?",
-        paper="Xia, Zheng, Mukherjee, Shokouhi, Neubig and Awadallah, NAACL 2021",
-    )
+    section = Section(folder, published.PAPER, job.notices)
     intervals, comparisons = tables.INTERVALS.frame(folder), tables.COMPARISONS.frame(folder)
-    _findings(section, comparisons)
-    _constant_answers(section, folder)
-    _short_sources(section, folder)
+    add_findings(section, folder)
     _scores(section, intervals, comparisons)
     _unseen(section, folder, intervals, comparisons)
     _learning(section, folder)
-    _experiments(section, *(_where(rows, subset="all") for rows in (intervals, comparisons)))
+    _experiments(section, *(where(rows, subset="all") for rows in (intervals, comparisons)))
     _representations(section, folder)
     _beside_published(section, folder, intervals)
-    section.heading("Departures from the paper")
-    section.bullets(DEPARTURES)
     section.save()
-
-
-def _where(rows: pd.DataFrame, **equal_to: Any) -> pd.DataFrame:
-    return rows[(rows[list(equal_to)] == pd.Series(equal_to)).all(axis=1)]
-
-
-def _widest(rows: pd.DataFrame) -> pd.DataFrame:
-    """Of each setting's rows, the means over targets if there are any."""
-    is_mean = rows["target"] == tables.MEAN
-    return rows[is_mean == is_mean.groupby([rows[key] for key in tables.SETTING]).transform("any")]
-
-
-def _resampled(seeds: int) -> str:
-    if seeds > 1:
-        return f"95% interval over test items and {seeds} seeds"
-    return "95% interval over test items; one seed, so without the spread between trainings"
-
-
-def _findings(section: Section, comparisons: pd.DataFrame) -> None:
-    rows = _where(comparisons, variant="main", subset="all", method="metaxl", baseline=BASELINE)
-    for row in _widest(rows).itertuples():
-        verdict = verdict_from(row.low, row.high)
-        outcome = OUTCOMES[verdict]
-        if row.seeds == 1:  # two trainings of one method can differ by more than the interval
-            outcome, verdict = f"{outcome} in this one run", "cannot tell"
-        source = "related languages" if row.source == RELATED else row.source
-        target = row.target if row.targets == 1 else f"{row.targets} targets"
-        section.finding(
-            f"{title(row.task, row.model)}, from {source} to {target}: {outcome}. "
-            f"Against joint training it changed F1 by {100 * row.difference:+.1f} points "
-            f"({100 * row.low:+.1f} to {100 * row.high:+.1f}, n = {row.n:,}; "
-            f"{_resampled(row.seeds)}).",
-            verdict,
-        )
-    if rows.empty:
-        section.finding(
-            "No comparison: no seed has results of both joint and metaxl.", "cannot tell"
-        )
-
-
-def _constant_answers(section: Section, folder: Path) -> None:
-    """Calling every text positive earns an F1 that looks respectable."""
-    rows = tables.PREDICTIONS.frame(folder, variant="main", task="sentiment")
-    answers = rows.explode("predicted").groupby(tables.RUN)["predicted"].nunique()
-    if len(constant := answers[answers == 1]):
-        section.finding(
-            f"Sentiment: {len(constant)} of {len(answers)} models "
-            f"({', '.join(constant.index.unique('method'))}) give every test text the same label, "
-            "so their F1 shows no learning. Train for longer."
-        )
-
-
-def _short_sources(section: Section, folder: Path) -> None:
-    runs = tables.TRAININGS.frame(folder, ["task", "source", "source_items", "source_size"])
-    for run in runs.query("0 < source_items < source_size").drop_duplicates().itertuples():
-        section.text(
-            f"The {run.task} source '{run.source}' has {run.source_items:,} training examples, not "
-            f"the {run.source_size:,} asked for. They were repeated for the same number of steps."
-        )
 
 
 def _scores(section: Section, intervals: pd.DataFrame, comparisons: pd.DataFrame) -> None:
@@ -131,31 +49,26 @@ def _scores(section: Section, intervals: pd.DataFrame, comparisons: pd.DataFrame
         "positive class, or the mean over classes where they are not positive and negative. Each "
         "model is tested with the weights that scored best on the target's dev set."
     )
-    main = _where(intervals, variant="main", subset="all")
+    main = where(intervals, variant="main", subset="all")
     for (task, model), rows in main.groupby(["task", "model"], sort=False):
-        paired = _where(comparisons, variant="main", subset="all", task=task, model=model)
-        gains = _where(paired, baseline=BASELINE)
+        paired = where(comparisons, variant="main", subset="all", task=task, model=model)
+        gains = where(paired, baseline=BASELINE)
         sizes = rows[rows["target"] != tables.MEAN]["n"]
         caption = (
             f"{title(task, model)}: test F1 and its paired difference from {BASELINE}, on "
-            f"{_span(sizes)} items a target ({_resampled(rows['seeds'].min())})."
+            f"{span(sizes)} items a target ({resampled(rows['seeds'].min())})."
         )
         section.figure(f"scores_{task}_{model}", figures.scores(rows, gains), caption)
         table = _score_table(rows, gains, [*PAIR, "method"])
         section.table(f"scores_{task}_{model}", table, f"{title(task, model)}: the same in points.")
-        if len(controls := _widest(paired[paired["baseline"] != BASELINE])):
+        if len(controls := widest(paired[paired["baseline"] != BASELINE])):
             table = controls[[*PAIR, "baseline", "n"]].join(_points(controls, "difference", "gain"))
             caption = f"{title(task, model)}: what metaxl gains over an RTN without meta-learning."
             section.table(f"controls_{task}_{model}", table, caption)
 
 
-def _span(values: pd.Series) -> str:
-    return " to ".join(dict.fromkeys(f"{value:,}" for value in (values.min(), values.max())))
-
-
 def _points(rows: pd.DataFrame, column: str, name: str) -> pd.DataFrame:
-    names = [name, f"{name} low", f"{name} high"]
-    return 100 * rows[[column, "low", "high"]].set_axis(names, axis=1)
+    return 100 * with_interval(rows, column, name)
 
 
 def _score_table(intervals: pd.DataFrame, gains: pd.DataFrame, shown: list[str]) -> pd.DataFrame:
@@ -173,9 +86,9 @@ def _unseen(
     caption = "Dev and test items whose text is also in the target's training file."
     section.table("leakage", leakage, caption)
     leaky = leakage.query("split == 'test' and seen > 0")[["task", "target"]]
-    rows = _where(intervals, variant="main", subset="unseen").merge(leaky)
+    rows = where(intervals, variant="main", subset="unseen").merge(leaky)
     if len(rows):
-        gains = _where(comparisons, variant="main", subset="unseen", baseline=BASELINE)
+        gains = where(comparisons, variant="main", subset="unseen", baseline=BASELINE)
         table = _score_table(rows, gains, ["task", "model", *PAIR, "method"])
         section.table("unseen", table, f"Without those items: F1 and the gain over {BASELINE}.")
 
@@ -186,9 +99,9 @@ def _learning(section: Section, folder: Path) -> None:
     for (task, model), runs in trainings.groupby(["task", "model"], sort=False):
         curves = tables.CURVES.frame(folder, variant="main", task=task, model=model)
         caption = (
-            f"{title(task, model)}: means of {_span(runs['method'].value_counts())} runs a method, "
-            f"each with {_span(runs['target_items'])} target examples, and "
-            f"{_span(runs['dev_items'])} more for dev."
+            f"{title(task, model)}: means of {span(runs['method'].value_counts())} runs a method, "
+            f"each with {span(runs['target_items'])} target examples, and "
+            f"{span(runs['dev_items'])} more for dev."
         )
         section.figure(f"learning_{task}_{model}", figures.learning(curves), caption)
     table = trainings.groupby(["task", "model", "method"], sort=False).agg(
@@ -219,18 +132,18 @@ def _experiments(section: Section, intervals: pd.DataFrame, comparisons: pd.Data
     varied = intervals[intervals["variant"] != "main"]
     if len(varied):
         section.heading("Placement, source size and encoder")
-    gains = _where(comparisons, baseline=BASELINE)
+    gains = where(comparisons, baseline=BASELINE)
     kinds = varied["variant"].str.partition("_")[0] if len(varied) else varied["variant"]
     for (kind, task), own in varied.groupby([kinds, "task"], sort=False):
-        own = _widest(own)
-        main = _where(intervals, variant="main", task=task)
+        own = widest(own)
+        main = where(intervals, variant="main", task=task)
         main = main[main["model"].isin(main["model"].head(1))]
         rows = pd.concat([own, main.merge(own[[*PAIR, "method"]].drop_duplicates())])
         paired = gains.merge(rows[tables.ARM])
         name = f"{kind}_{task}"
         scope = (
-            f"{figures.TASK_NAMES[task]}, {figures.pair_names(rows).iloc[0]}, "
-            f"n = {_span(rows['n'])} ({_resampled(rows['seeds'].min())})"
+            f"{TASK_NAMES[task]}, {pair_names(rows).iloc[0]}, "
+            f"n = {span(rows['n'])} ({resampled(rows['seeds'].min())})"
         )
         if kind == "layer" and len(paired):
             section.figure(name, figures.placements(paired), f"Where the RTN sits. {scope}.")
@@ -259,9 +172,9 @@ def _representations(section: Section, folder: Path) -> None:
         rows = rows[rows["source"] == rows.groupby("target")["source"].transform("first")]
         sizes = rows.groupby([*PAIR, "method", "set"]).size()
         name = f"{task}_{model}_{variant}".removesuffix("_main")
-        caption = f"{title(task, model)}: {_span(sizes)} vectors a set, from the first seed."
+        caption = f"{title(task, model)}: {span(sizes)} vectors a set, from the first seed."
         section.figure(f"representations_{name}", figures.projections(rows), caption)
-        found = _where(distances, variant=variant, task=task, model=model)
+        found = where(distances, variant=variant, task=task, model=model)
         table = found.groupby([*PAIR, "method", found["between"].map(BETWEEN)], sort=False).agg(
             n=("n", "min"),
             seeds=("seed", "size"),
@@ -278,7 +191,7 @@ def _representations(section: Section, folder: Path) -> None:
 
 
 def _beside_published(section: Section, folder: Path, intervals: pd.DataFrame) -> None:
-    rows = _where(intervals, subset="all", **published.SETTING)
+    rows = where(intervals, subset="all", **published.SETTING)
     rows = rows[rows["variant"].isin(["main", "encoder"]) & rows["method"].isin(published.FIGURE_1)]
     if rows.empty:
         return

@@ -1,89 +1,92 @@
-"""The study's headline sentences, each computed from its tables."""
+"""The study's findings, each a sentence computed from its tables."""
 
-from pathlib import Path
 from typing import Any
 
-from glotlab.report.section import Section, verdict_from
+from glotlab.report.frames import one
+from glotlab.report.section import Section
+from glotlab.report.verdicts import unanimous, verdict_from
+from glotlab.report.wording import bounds, isolated, listed, spread
 from glotlab.studies.shift import tables
 from glotlab.studies.shift.labels import DETECTORS, LANDMARKS, METRICS
+from glotlab.studies.shift.results import Dataset
 
 NAMED_WORDS = 5
-# What the paper claims is positive: a system, less its rival, in a metric.
-SEMEVAL_CLAIM = ("s4a", "cdf_mean", "global", "cdf_mean", "accuracy")
-UKUS_CLAIM = ("s4a", "s4d", "global", "cosine", "f1")
+# What the paper claims is positive: a system, less global alignment, in a metric.
+SEMEVAL_CLAIM = {"detector": "cdf_mean", "rival_detector": "cdf_mean", "metric": "accuracy"}
+UKUS_CLAIM = {"detector": "s4d", "rival_detector": "cosine", "metric": "f1"}
 
 
-def add_findings(section: Section, folder: Path, dataset: Any) -> None:
-    """`dataset` is a row of the table of datasets."""
-    if dataset.planted:
-        _planted(section, folder, dataset)
+def add_findings(section: Section, datasets: list[Dataset]) -> None:
+    gaps = []
+    for data in datasets:
+        if data.about.planted:
+            _planted(section, data)
+            continue
+        section.finding(_shifted_words(data))
+        claim = UKUS_CLAIM if data.about.published == "ukus" else SEMEVAL_CLAIM
+        contrasts = data.rows(tables.CONTRASTS, landmarks="s4a", rival_landmarks="global")
+        if gap := one(contrasts, **claim):
+            _claim(section, data, gap)
+            gaps.append(gap)
+    _headline(section, gaps, datasets[0])
+
+
+def _headline(section: Section, gaps: list[Any], first: Dataset) -> None:
+    if not gaps:
+        needed = "The claim needs gold labels, and both S4-A and global alignment."
+        section.headline(f"{_shifted_words(first)} {needed}", "cannot tell")
         return
-    _shifted_words(section, folder, dataset)
-    _claim(section, folder, dataset)
+    changes = listed(
+        f"{METRICS[gap.metric]} by {spread(gap, '+.2f')} on {gap.n:,} gold words of {gap.dataset}"
+        for gap in gaps
+    )
+    section.headline(
+        f"Against global alignment, S4-A changes {changes}.",
+        unanimous(verdict_from(gap.low, gap.high) for gap in gaps),
+    )
 
 
-def resampled(dataset: Any) -> str:
-    return "words" if dataset.seeds == 1 else f"words and {dataset.seeds} seeds"
-
-
-def _shifted_words(section: Section, folder: Path, dataset: Any) -> None:
-    words = tables.WORDS.frame(folder, dataset=dataset.dataset)
-    opening = f"{dataset.dataset}, {dataset.side_a} against {dataset.side_b}:"
-    top = ", ".join(words["word"][:NAMED_WORDS])
-    if dataset.default_detector != "calibrated":
-        section.finding(f"{opening} of {len(words):,} shared words, {top} moved furthest.")
-        return
-    section.finding(
+def _shifted_words(data: Dataset) -> str:
+    words = data.rows(tables.WORDS)
+    opening = f"{data.name}, {data.sides['a']} against {data.sides['b']}:"
+    top = ", ".join(map(isolated, words["word"][:NAMED_WORDS]))
+    if data.about.default_detector != "calibrated":
+        return f"{opening} of {len(words):,} shared words, {top} moved furthest."
+    return (
         f"{opening} {words['shifted'].sum():,} of {len(words):,} shared words "
         f"({words['shifted'].mean():.1%}) moved further than chance, against about "
-        f"{dataset.false_alarms:.1%} between two halves of one corpus. The highest scores go "
+        f"{data.about.false_alarms:.1%} between two halves of one corpus. The highest scores go "
         f"to {top}."
     )
 
 
-def _claim(section: Section, folder: Path, dataset: Any) -> None:
-    claim = UKUS_CLAIM if dataset.published == "ukus" else SEMEVAL_CLAIM
-    landmarks, detector, rival_landmarks, rival_detector, metric = claim
-    gaps = tables.CONTRASTS.frame(
-        folder,
-        dataset=dataset.dataset,
-        landmarks=landmarks,
-        detector=detector,
-        rival_landmarks=rival_landmarks,
-        rival_detector=rival_detector,
-        metric=metric,
-    )
-    estimates = tables.SCORE_INTERVALS.frame(folder, dataset=dataset.dataset, metric=metric)
+def _claim(section: Section, data: Dataset, gap: Any) -> None:
+    estimates = data.rows(tables.SCORE_INTERVALS, metric=gap.metric)
     values = estimates.set_index(["landmarks", "detector"])["value"]
-    rival = "" if rival_detector == detector else f" ({DETECTORS[rival_detector]})"
-    for gap in gaps.itertuples():
-        section.finding(
-            f"{dataset.dataset}: on {gap.n:,} gold words, {METRICS[metric]} is "
-            f"{values[landmarks, detector]:.2f} after {LANDMARKS[landmarks]} "
-            f"({DETECTORS[detector]}) and {values[rival_landmarks, rival_detector]:.2f} after "
-            f"{LANDMARKS[rival_landmarks]} alignment{rival}. The difference is "
-            f"{gap.value:.2f} ({gap.low:.2f} to {gap.high:.2f} over "
-            f"{resampled(dataset)}). The majority baseline has {values['none', 'majority']:.2f} "
-            f"and the frequency baseline {values['none', 'frequency']:.2f}.",
-            verdict_from(gap.low, gap.high),
-        )
-
-
-def _planted(section: Section, folder: Path, dataset: Any) -> None:
-    estimates = tables.SCORE_INTERVALS.frame(
-        folder, dataset=dataset.dataset, detector=dataset.default_detector
+    rival = "" if gap.rival_detector == gap.detector else f" ({DETECTORS[gap.rival_detector]})"
+    section.finding(
+        f"{data.name}: on {gap.n:,} gold words, {METRICS[gap.metric]} is "
+        f"{values[gap.landmarks, gap.detector]:.2f} after {LANDMARKS[gap.landmarks]} "
+        f"({DETECTORS[gap.detector]}) and {values[gap.rival_landmarks, gap.rival_detector]:.2f} "
+        f"after {LANDMARKS[gap.rival_landmarks]} alignment{rival}. The difference is "
+        f"{gap.value:.2f} ({bounds(gap.low, gap.high, '.2f')} over {data.resampled}). The majority "
+        f"baseline has {values['none', 'majority']:.2f} and the frequency baseline "
+        f"{values['none', 'frequency']:.2f}.",
+        verdict_from(gap.low, gap.high),
     )
+
+
+def _planted(section: Section, data: Dataset) -> None:
+    detector = data.about.default_detector
+    estimates = data.rows(tables.SCORE_INTERVALS, detector=detector)
     kinds = {
         "recall_full": "words swapped in all their occurrences",
         "recall_half": "swapped in half",
         "false_alarms": "untouched words",
     }
     shares = [
-        f"{row.value:.1%} ({row.low:.1%} to {row.high:.1%}) of {row.n:,} {kind}"
+        f"{spread(row, '.1%')} of {row.n:,} {kind}"
         for metric, kind in kinds.items()
-        for row in estimates[estimates["metric"] == metric].itertuples()
+        if (row := one(estimates, metric=metric))
     ]
-    section.finding(
-        f"{dataset.dataset}: the {DETECTORS[dataset.default_detector]} detector flags "
-        f"{'; '.join(shares)}."
-    )
+    section.finding(f"{data.name}: the {DETECTORS[detector]} detector flags {'; '.join(shares)}.")

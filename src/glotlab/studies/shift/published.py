@@ -1,6 +1,30 @@
-"""Figures from the result files that Gruppi, Adali and Chen released with their code."""
+"""The paper: its claim, its figures, and where glotlab departs from it."""
 
-# By experiment: landmarks, detector, metric -> value.
+from glotlab.report.paper import Paper
+
+PAPER = Paper(
+    title="Semantic shift",
+    question="Which words differ in meaning between two corpora?",
+    citation="Gruppi, Adali and Chen, AAAI 2021",
+    claim="Landmarks that S4 picks detect shifted words better than aligning on all words.",
+    departures=(
+        "No threshold is chosen on gold labels. The paper's best of nine is shown as an upper "
+        "bound.",
+        "The CDF threshold is searched on faked shifts, and on the scale that it is then applied "
+        "to.",
+        "Global alignment uses every shared word, and top 5% and 10% the most frequent ones.",
+        "No preset leaves S4's rate at 0, as several of the authors' runs did, arXiv's among "
+        "them.",
+        "Except in the paper preset, vectors are scaled to length 1 before they are centred.",
+        "Stop words stay in the vocabularies that are trained here.",
+        "A gold pair is scored if each word is in its own corpus; it need not be in both.",
+        "The null and planted controls, the calibrated detector, the S4-A consensus, the "
+        "baselines and all intervals are ours.",
+    ),
+)
+SAME_CORPORA = "The two compare only if this run's corpora and settings are the paper's."
+
+# From the authors' result files, by experiment: landmarks, detector, metric -> value.
 SCORES: dict[str, dict[tuple[str, str, str], float]] = {
     "ukus": {
         ("global", "cosine", "accuracy"): 0.35,

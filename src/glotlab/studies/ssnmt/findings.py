@@ -1,11 +1,14 @@
-"""The study's headline sentences, each computed from its tables."""
+"""The study's findings, each a sentence computed from its tables."""
 
 from typing import Any
 
-from glotlab.report.section import Section, Verdict, verdict_from
-from glotlab.studies.ssnmt.labels import ARCHITECTURES, counted, system_name
-from glotlab.studies.ssnmt.results import Results, one, spread, where
-from glotlab.studies.ssnmt.systems import MAIN
+from glotlab.report.frames import one, where
+from glotlab.report.section import Section
+from glotlab.report.verdicts import Verdict, unanimous, verdict_between_trainings, verdict_from
+from glotlab.report.wording import counted, spread
+from glotlab.studies.ssnmt.labels import ARCHITECTURES, system_name
+from glotlab.studies.ssnmt.results import Results
+from glotlab.studies.ssnmt.systems import CONTROLS, MAIN
 from glotlab.studies.ssnmt.tables import BOTH
 
 # What the main system is set against, and whether the paper claims that it wins.
@@ -19,6 +22,7 @@ QUESTIONS: list[tuple[str, dict[str, str], bool]] = [
 
 def add_findings(section: Section, results: Results) -> None:
     _headline(section, results)
+    _mining(section, results)
     _growth(section, results)
     for question, rivals, is_claim in QUESTIONS if results.split else ():
         _comparison(section, results, question, rivals, is_claim)
@@ -26,6 +30,30 @@ def add_findings(section: Section, results: Results) -> None:
 
 
 def _headline(section: Section, results: Results) -> None:
+    name = system_name(*results.featured)
+    if results.split:
+        kept = where(results.kept, **results.featured._asdict(), split=results.split, metric="bleu")
+        scores = [one(kept, direction=direction) for direction in results.directions]
+        both = " and ".join(f"{spread(row)} for {row.direction}" for row in scores)
+        sentences = counted(scores[0].n, f"{results.split} sentence")
+        sentence = f"{name} reaches a BLEU of {both}, on {sentences}."
+    else:
+        sentence = f"There is no BLEU for {name}, since there is no parallel dev or test set."
+    pairs, bleu = _changes(results)
+    if pairs:
+        sentence += f" From epoch 1 to {pairs.epoch}, its pairs change by {spread(pairs, '+,.0f')}"
+        sentence += f" and its dev BLEU by {spread(bleu, '+.1f')}." if bleu else "."
+    is_tested = pairs and bleu and results.featured.system not in CONTROLS
+    section.headline(sentence, _verdict([pairs, bleu]) if is_tested else "cannot tell")
+
+
+def _changes(results: Results) -> tuple[Any, Any]:
+    """In the accepted pairs and in dev BLEU, from the first epoch to the last, if known."""
+    growth = where(results.growth, **results.featured._asdict(), direction=BOTH)
+    return one(growth, metric="pairs"), one(growth, metric="bleu")
+
+
+def _mining(section: Section, results: Results) -> None:
     kept = where(results.kept, **results.featured._asdict())
     pairs, name = one(kept, metric="pairs"), system_name(*results.featured)
     mined = (
@@ -37,26 +65,18 @@ def _headline(section: Section, results: Results) -> None:
             f", with precision {spread(precision, '.2f')} and recall {spread(recall, '.2f')} of "
             f"{recall.n:,} true pairs"
         )
-    if not results.split:
-        section.finding(f"{mined}. There is no BLEU, since there is no parallel dev or test set.")
-        return
-    scores = [
-        one(kept, split=results.split, metric="bleu", direction=d) for d in results.directions
-    ]
-    both = " and ".join(f"{spread(row)} for {row.direction}" for row in scores)
-    sentences = counted(scores[0].n, f"{results.split} sentence")
-    section.finding(f"{mined}. On {sentences}, its BLEU is {both}.")
+    section.finding(f"{mined}.")
 
 
 def _growth(section: Section, results: Results) -> None:
-    growth = where(results.growth, **results.featured._asdict(), direction=BOTH)
-    if not (pairs := one(growth, metric="pairs")):
+    pairs, bleu = _changes(results)
+    if not pairs:
         return
     sentence = (
         f"From epoch 1 to {pairs.epoch}, accepted pairs go from {pairs.first:,.0f} to "
         f"{pairs.last:,.0f}, a change of {spread(pairs, '+,.0f')}"
     )
-    if bleu := one(growth, metric="bleu"):
+    if bleu:
         sentence += (
             f", and mean BLEU on {bleu.n:,} dev sentences from {bleu.first:.1f} to "
             f"{bleu.last:.1f}, a change of {spread(bleu, '+.1f')}"
@@ -88,7 +108,8 @@ def _comparison(
         f"{question} With the {ARCHITECTURES[architecture]}, {MAIN}'s mean BLEU on {gaps[0].n:,} "
         f"{results.split} sentences differs by {parts}."
     )
-    section.finding(sentence, _verdict(gaps) if is_claim else None)
+    verdict = unanimous(verdict_between_trainings(gap.low, gap.high, gap.seeds) for gap in gaps)
+    section.finding(sentence, verdict if is_claim else None)
 
 
 def _curriculum(section: Section, results: Results) -> None:
@@ -107,6 +128,5 @@ def _curriculum(section: Section, results: Results) -> None:
 
 
 def _verdict(effects: list[Any]) -> Verdict:
-    """Of a claim that all of these are positive. If they disagree, the reader must judge."""
-    verdicts = {verdict_from(effect.low, effect.high) for effect in effects}
-    return verdicts.pop() if len(verdicts) == 1 else "cannot tell"
+    """Of a claim that all of these are positive."""
+    return unanimous(verdict_from(effect.low, effect.high) for effect in effects)

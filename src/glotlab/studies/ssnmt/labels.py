@@ -15,8 +15,4 @@ METRICS = {
 
 
 def system_name(architecture: str, system: str) -> str:
-    return f"{ARCHITECTURES[architecture]}, {CONTROLS.get(system, system)}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{ARCHITECTURES[architecture]} with {CONTROLS.get(system, system)}"

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from glotlab.report.frames import one, where
 from glotlab.report.section import Section
+from glotlab.report.wording import counted, span
 from glotlab.studies.ssnmt import figures, published, tables
 from glotlab.studies.ssnmt.findings import add_findings
-from glotlab.studies.ssnmt.labels import ARCHITECTURES, METRICS, counted, system_name
-from glotlab.studies.ssnmt.results import Results, one, spread, where
+from glotlab.studies.ssnmt.labels import ARCHITECTURES, METRICS, system_name
+from glotlab.studies.ssnmt.results import Results
 from glotlab.studies.ssnmt.systems import MAIN
 from glotlab.studies.ssnmt.tables import BOTH
+from glotlab.tables import Row
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
@@ -23,38 +27,19 @@ INTERVALS = (
     "Intervals are 95% bootstrap intervals, over sentences or blocks of documents and over seeds. "
     "With one seed they leave out the chance of training."
 )
-DEPARTURES = (
-    "Whole documents are mined, not their first 50 sentences, and a few pools at a time.",
-    "Mining uses no dropout, and no padding, tag or position enters a sum.",
-    "Only the source has a language tag.",
-    "The mapping starts from all identical strings, not only numerals, and a string of both "
-    "languages gets the count-weighted mean of its two vectors.",
-    "SentencePiece reads the raw text, with no Moses tokeniser.",
-    "In every preset the LSTM's rate falls linearly, where the authors halve it to almost nothing.",
-    "The weights that are kept are those with the best dev BLEU.",
-    "Scores are sacreBLEU's, on detokenised text against the references as they came.",
-    "The controls, margW, margL and all intervals are ours.",
-)
 
 
 def run(job: Present, workspace: Workspace) -> None:
-    section = Section(
-        workspace.folder,
-        title="Self-supervised translation",
-        question="Can a translator mine its own training data?",
-        paper="Ruiter, España-Bonet and van Genabith, ACL 2019",
-    )
+    section = Section(workspace.folder, published.PAPER, job.notices)
     results = Results(workspace.folder)
     _data(section, results.corpus)
-    for notice in job.notices:
-        section.text(notice)
     if results.systems:
         add_findings(section, results)
         _translation(section, results)
         _mining(section, results)
         _curriculum(section, results)
-    section.heading("Departures from the paper")
-    section.bullets(DEPARTURES)
+    else:
+        section.headline("No translator has been trained.", "cannot tell")
     section.save()
 
 
@@ -96,24 +81,30 @@ def _translation(section: Section, results: Results) -> None:
         for metric in ("bleu", "chrf")
         for direction in results.directions
     }
-    table = _by_system(results, split, columns, ".1f")
+    table = _by_system(results, split, columns)
     section.table("translation", table, f"On {count:,} {split} sentences. sacreBLEU: {signatures}.")
     _contrasts(section, results)
     _beside_published(section, results)
     _sample_translations(section, results)
 
 
-def _by_system(
-    results: Results, split: str, columns: dict[str, dict[str, str]], spec: str
-) -> pd.DataFrame:
+def _by_system(results: Results, split: str, columns: dict[str, dict[str, str]]) -> pd.DataFrame:
     rows = []
     for system in results.systems:
         kept = where(results.kept, **system._asdict(), split=split)
         found = {name: one(kept, **measure) for name, measure in columns.items()}
         seeds = len(where(results.trainings, **system._asdict()))
-        cells = {name: row and spread(row, spec) for name, row in found.items()}
-        rows.append({"system": system_name(*system), "seeds": seeds} | cells)
+        rows.append({"system": system_name(*system), "seeds": seeds} | _beside_each_other(found))
     return pd.DataFrame(rows)
+
+
+def _beside_each_other(estimates: dict[str, Any]) -> Row:
+    """Each named estimate as three columns. One that is undefined stays empty."""
+    return {
+        f"{name}{suffix}": getattr(row, part, math.nan)
+        for name, row in estimates.items()
+        for part, suffix in {"value": "", "low": " low", "high": " high"}.items()
+    }
 
 
 def _contrasts(section: Section, results: Results) -> None:
@@ -121,10 +112,7 @@ def _contrasts(section: Section, results: Results) -> None:
     rows = [
         {"system": system_name(*key[:2]), "less": system_name(*key[2:])}
         | {"seeds": one(pair).seeds, "sentences": one(pair).n}
-        | {
-            "mean" if r.direction == BOTH else r.direction: spread(r, "+.1f")
-            for r in pair.itertuples()
-        }
+        | _beside_each_other({r.direction.replace(BOTH, "mean"): r for r in pair.itertuples()})
         for key, pair in gaps.groupby(
             [*tables.SYSTEM, "rival_architecture", "rival_system"], sort=False
         )
@@ -137,7 +125,8 @@ def _contrasts(section: Section, results: Results) -> None:
 def _beside_published(section: Section, results: Results) -> None:
     best = where(results.kept, architecture="transformer", system=MAIN, split="test", metric="bleu")
     rows = [
-        {"direction": row.direction, "ours": spread(row), "n": row.n, "published": theirs}
+        {"direction": row.direction, **_beside_each_other({"ours": row}), "n": row.n}
+        | {"published": theirs}
         for row in best.itertuples()
         if results.corpus.corpus == published.CORPUS
         and (theirs := published.BLEU.get(row.direction))
@@ -183,12 +172,14 @@ def _mining(section: Section, results: Results) -> None:
             "afresh. Bands are 95% intervals.",
         )
     shares = {name: {"metric": name} for name in ("precision", "recall") if results.has_gold}
-    table = _by_system(results, "train", shares, ".2f")
+    table = _by_system(results, "train", shares)
     table.insert(2, "accepted pairs", list(where(results.kept, metric="pairs")["value"]))
     epochs = results.trainings.groupby(tables.SYSTEM, sort=False)["kept_epoch"]
     table.insert(2, "epoch", [", ".join(map(str, kept)) for _, kept in epochs])
     caption = "In the epoch whose weights were kept. The pairs themselves are in ssnmt/pairs/."
-    section.table("mining", table, caption, {"accepted pairs": ",.0f"})
+    section.table(
+        "mining", table, caption, {"accepted pairs": ",.0f"} | dict.fromkeys(shares, ".2f")
+    )
 
 
 def _curriculum(section: Section, results: Results) -> None:
@@ -200,7 +191,7 @@ def _curriculum(section: Section, results: Results) -> None:
     section.figure(
         "curriculum",
         figures.by_epoch(estimates, ("anchored", "words", "rarity"), 3),
-        f"The pairs of {name}: means of {sizes.min():,} to {sizes.max():,} pairs from each epoch, "
+        f"The pairs of {name}: means of {span(sizes)} pairs from each epoch, "
         "with 95% intervals. Rarer pieces have more bits.",
     )
     sample = tables.SAMPLE.frame(results.folder, **_first_run(results))

@@ -30,18 +30,3 @@ class Results:
     def featured(self) -> Any:
         """The system that the headline, the curriculum and the samples are of."""
         return min(self.systems, key=lambda row: (row.system in CONTROLS, row.system != MAIN))
-
-
-def where(frame: pd.DataFrame, **equal_to: Any) -> pd.DataFrame:
-    for column, value in equal_to.items():
-        frame = frame[frame[column] == value]
-    return frame
-
-
-def one(frame: pd.DataFrame, **equal_to: Any) -> Any:
-    """The first such row, or None."""
-    return next(where(frame, **equal_to).itertuples(), None)
-
-
-def spread(row: Any, spec: str = ".1f") -> str:
-    return f"{row.value:{spec}} ({row.low:{spec}} to {row.high:{spec}})"

@@ -10,46 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from glotlab.report.style import COLOURS, GREY, MARKERS, legend_below, log_ticks, panels
-from glotlab.studies.syntax import extrapolation, rules
+from glotlab.studies.syntax import extrapolation
+from glotlab.studies.syntax.labels import GOAL_NAMES, construction_name, short, system_name
 from glotlab.studies.syntax.tables import LSTM
 
-CONSTRUCTION_NAMES = {
-    "simple_agrmt": "simple",
-    "sent_comp": "in a complement",
-    "vp_coord": "short coordination",
-    "long_vp_coord": "long coordination",
-    "prep": "across a preposition",
-    "subj_rel": "across a subject relative",
-    "obj_rel_across": "across an object relative",
-    "obj_rel_no_comp_across": "across one without 'that'",
-    "obj_rel_within": "in an object relative",
-    "obj_rel_no_comp_within": "in one without 'that'",
-}
-RULE_NAMES = {
-    rules.WHOLE_SENTENCE: "whole sentence",
-    rules.TARGET_WORD: "target word",
-    rules.BOTH_SIDES: "both sides",
-    rules.PREFIX_ONLY: "prefix only",
-    rules.ONE_PIECE: "one piece",
-}
-GOAL_NAMES = {"human": "human accuracy (unverified)", "near_perfect": "99.99%"}
 DASHES = ("--", "-.", (0, (6, 1.5)), (0, (3, 1, 1, 1, 1, 1)))
 REFERENCE_COLOURS = (COLOURS[6], COLOURS[5], GREY)  # those that five widths leave free
 ACCURACY_LABEL = "accuracy (%)"
 FARTHEST = 40  # the base-10 logarithm of the words past which the extrapolation's axis is cut
-
-
-def construction_name(name: str) -> str:
-    return CONSTRUCTION_NAMES.get(name, name.replace("_", " "))
-
-
-def system_name(model: str, scoring: str) -> str:
-    return f"{model}, {RULE_NAMES.get(scoring, scoring)}"
-
-
-def short(words: float) -> str:
-    size, suffix = next((s for s in [(1e9, "B"), (1e6, "M"), (1e3, "k")] if words >= s[0]), (1, ""))
-    return f"{words / size:.4g}{suffix}"
 
 
 def _stacked(name: str) -> str:

@@ -1,23 +1,55 @@
-"""The sentences with which the syntax study opens the report."""
+"""The study's findings, each a sentence computed from its tables."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
-from glotlab.report.section import Section, Verdict, verdict_from
-from glotlab.studies.syntax import extrapolation, figures, published
+from glotlab.report.section import Section
+from glotlab.report.verdicts import Verdict, verdict_from
+from glotlab.report.wording import bounds, listed
+from glotlab.studies.syntax import extrapolation, published
 from glotlab.studies.syntax.analyse import VIEWS
-from glotlab.studies.syntax.figures import RULE_NAMES, construction_name, short
-from glotlab.studies.syntax.set_results import SetResults, word_count
+from glotlab.studies.syntax.labels import (
+    GOAL_NAMES,
+    RULE_NAMES,
+    construction_name,
+    short,
+    word_count,
+)
+from glotlab.studies.syntax.results import SetResults
 
 MODERATE_EVIDENCE = 3  # a Bayes factor
 
 
-def write(section: Section, results: SetResults) -> None:
+def add_findings(section: Section, results: SetResults) -> None:
     _effects(section, results)
-    _headline(section, results)
-    _needs(section, results)
+    _against_pretrained(section, results)
+    projection = _projection(results)
+    if projection:
+        section.finding(*projection)
+    _headline(section, results, projection)
+
+
+def _headline(
+    section: Section, results: SetResults, projection: tuple[str, Verdict] | None
+) -> None:
+    """The claim rests on the projection, which can only be judged at the paper's sizes."""
+    changes = [
+        f"{100 * step.difference:+.1f} points from {_levels(factor, span)} "
+        f"({bounds(100 * step.low, 100 * step.high)}; {step.observations} models a side)"
+        for factor, span, step in _steps(results)
+    ]
+    sentence = "The grid has one size and one width, so it shows the effect of neither."
+    if changes:
+        sentence = f"Mean accuracy on {results.name} changes by {listed(changes)}."
+    if projection and _like_the_paper(results):
+        section.headline(f"{sentence} {projection[0]}", projection[1])
+    else:
+        sizes = " and ".join(map(short, published.PROJECTED_FROM))
+        needed = f"The claim rests on the paper's own pairs, and on LSTMs of {sizes} words."
+        section.headline(f"{sentence} {needed}", "cannot tell")
 
 
 def _like_the_paper(results: SetResults) -> bool:
@@ -25,28 +57,36 @@ def _like_the_paper(results: SetResults) -> bool:
     return is_large and results.name in (published.ORIGINAL, published.FREQUENT_VERBS)
 
 
-def _effects(section: Section, results: SetResults) -> None:
+def _steps(results: SetResults) -> Iterator[tuple[str, tuple[int, int], pd.Series]]:
+    """From each factor's lowest level to its highest, by way of the width that the paper names."""
     for factor, steps in results.steps.groupby("factor", sort=False):
         levels = sorted({*steps["start"], *steps["end"]})
         turn = published.WIDEST_THAT_HELPS
         turns = factor == "width" and turn in levels[1:-1]
         spans = [(levels[0], turn), (turn, levels[-1])] if turns else [(levels[0], levels[-1])]
         steps = steps.set_index(["start", "end"])
-        for span in (span for span in spans if span in steps.index):
-            step = steps.loc[span]
-            start, end = map(short, span) if factor == "words" else span
-            claims_gain = factor == "words" or span[0] < turn
-            section.finding(
-                f"From {start} to {end} {'words' if factor == 'words' else 'units'}, mean "
-                f"accuracy on {results.name} goes from {step.start_accuracy:.1%} to "
-                f"{step.end_accuracy:.1%}: {100 * step.difference:+.1f} points "
-                f"({100 * step.low:.1f} to {100 * step.high:.1f}). The Bayes factor is "
-                f"{_factor(step.bayes_factor)} (n = {step.observations} a side).",
-                _verdict_of_gain(step) if claims_gain else _verdict_of_no_gain(step),
-            )
+        yield from ((factor, span, steps.loc[span]) for span in spans if span in steps.index)
 
 
-def _headline(section: Section, results: SetResults) -> None:
+def _levels(factor: str, span: tuple[int, int]) -> str:
+    if factor == "words":
+        return f"{short(span[0])} to {short(span[1])} words"
+    return f"{span[0]} to {span[1]} units"
+
+
+def _effects(section: Section, results: SetResults) -> None:
+    for factor, span, step in _steps(results):
+        claims_gain = factor == "words" or span[0] < published.WIDEST_THAT_HELPS
+        section.finding(
+            f"From {_levels(factor, span)}, mean accuracy on {results.name} goes from "
+            f"{step.start_accuracy:.1%} to {step.end_accuracy:.1%}: {100 * step.difference:+.1f} "
+            f"points ({bounds(100 * step.low, 100 * step.high)}). The Bayes factor is "
+            f"{_factor(step.bayes_factor)} (n = {step.observations} a side).",
+            _verdict_of_gain(step) if claims_gain else _verdict_of_no_gain(step),
+        )
+
+
+def _against_pretrained(section: Section, results: SetResults) -> None:
     if results.headline.empty:
         return
     together = results.headline[results.headline["scoring"].isin(VIEWS)]
@@ -63,16 +103,16 @@ def _headline(section: Section, results: SetResults) -> None:
     )
 
 
-def _needs(section: Section, results: SetResults) -> None:
+def _projection(results: SetResults) -> tuple[str, Verdict] | None:
     if results.needs.empty:
-        return
+        return None
     goal = min(results.needs["goal"])  # human accuracy, where it is known
     rows = results.needs[results.needs["goal"] == goal]
     outcomes, span = rows["outcome"].value_counts(), tuple(rows[["start", "end"]].iloc[0])
     never, reached = (outcomes.get(o, 0) for o in (extrapolation.NEVER, extrapolation.REACHED))
     sentence = (
         f"At the rate from {short(span[0])} to {short(span[1])} words, "
-        f"{figures.GOAL_NAMES[goal]} is out of reach in {never} of {len(rows)} constructions, "
+        f"{GOAL_NAMES[goal]} is out of reach in {never} of {len(rows)} constructions, "
         f"and has been reached in {reached}."
     )
     projected = rows[rows["outcome"] == extrapolation.PROJECTED].sort_values("log10_words")
@@ -87,7 +127,7 @@ def _needs(section: Section, results: SetResults) -> None:
     if _like_the_paper(results) and span == published.PROJECTED_FROM:
         least = math.log10(published.WORDS_NEEDED[goal])
         verdict = verdict_from(rows["low"].max() - least, rows["high"].max() - least)
-    section.finding(sentence, verdict)
+    return sentence, verdict
 
 
 def _verdict_of_gain(step: pd.Series) -> Verdict:

@@ -7,12 +7,22 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from glotlab.report.frames import in_points
 from glotlab.report.section import Section
-from glotlab.studies.syntax import extrapolation, figures, findings, tables
+from glotlab.report.wording import span
+from glotlab.studies.syntax import extrapolation, figures, published, tables
 from glotlab.studies.syntax.analyse import best_cell
 from glotlab.studies.syntax.cell_tables import COVERAGE, OVERLAPS, SLICES
-from glotlab.studies.syntax.figures import RULE_NAMES, construction_name, short, system_name
-from glotlab.studies.syntax.set_results import SetResults, word_count
+from glotlab.studies.syntax.findings import add_findings
+from glotlab.studies.syntax.labels import (
+    GOAL_NAMES,
+    RULE_NAMES,
+    construction_name,
+    short,
+    system_name,
+    word_count,
+)
+from glotlab.studies.syntax.results import SetResults
 from glotlab.studies.syntax.tables import LSTM, MEAN, POOLED
 
 if TYPE_CHECKING:
@@ -23,25 +33,12 @@ UNITS = {
     "model": "one model's mean over the constructions",
     "model_construction": "one model on one construction, which overstates the evidence",
 }
-DEPARTURES = (
-    "Slices start at equal distances and wrap around; the paper's offsets are not known.",
-    "Sentences end at a stop that stands alone, where the authors' code uses NLTK's Punkt.",
-    "In the frequent-verb set each wrong sentence is built from its right one. The generator that "
-    "comes with those verbs pairs the wrong sentences in 576 of the 600 short coordinations.",
-    "Pretrained models are scored here, on the same pairs as the LSTMs.",
-    "The intervals, the split by number and attractor, and the coverage are ours.",
-)
 WORDS_SHOWN = 12
 
 
 def run(job: Present, workspace: Workspace) -> None:
     folder = workspace.folder
-    section = Section(
-        folder,
-        title="Syntax from data",
-        question="Do more words or a wider LSTM buy agreement?",
-        paper="van Schijndel, Mueller and Linzen, EMNLP 2019",
-    )
+    section = Section(folder, published.PAPER, job.notices)
     section.text(
         "A pair is right if its grammatical sentence scores strictly higher. LSTMs are scored by "
         f"the {RULE_NAMES[job.scoring]}. Intervals are 95%, from resampling subjects, verbs and "
@@ -50,7 +47,7 @@ def run(job: Present, workspace: Workspace) -> None:
     for place, name in enumerate(tables.PAIRS.frame(folder, ["pairs"])["pairs"].unique()):
         results = SetResults(folder, name, job.bayes_unit)
         if place == 0:
-            findings.write(section, results)
+            add_findings(section, results)
         section.heading(f"Accuracy on {name}")
         if not results.accuracy.empty:
             _accuracy(section, results, job.scoring)
@@ -61,8 +58,6 @@ def run(job: Present, workspace: Workspace) -> None:
         _needs(section, results)
         _counts(section, results)
     _slices(section, folder)
-    section.heading("Departures from the paper")
-    section.bullets(DEPARTURES)
     section.save()
 
 
@@ -76,24 +71,14 @@ def _accuracy(section: Section, results: SetResults, scoring: str) -> None:
     section.figure(
         f"constructions_{results.name}",
         figures.constructions(shown, scoring, human.to_dict()),
-        f"Accuracy on the pairs that all models scored: {sizes.min():,} to {sizes.max():,} of "
+        f"Accuracy on the pairs that all models scored: {span(sizes)} of "
         f"each construction. Models to a point: {grid['models'].min()}.",
     )
     means = results.rows(tables.ACCURACY, common=False, model=LSTM, construction=MEAN)
     cells = results.trainings.groupby(["words", "width"], as_index=False)["perplexity"].mean()
-    means = _in_points(means.merge(cells), "value").rename(columns={"value": "accuracy"})
+    means = in_points(means.merge(cells), "value").rename(columns={"value": "accuracy"})
     means = means.assign(scoring=means["scoring"].map(RULE_NAMES))
-    columns = [
-        "scoring",
-        "words",
-        "width",
-        "perplexity",
-        "accuracy",
-        "low",
-        "high",
-        "models",
-        "n",
-    ]
+    columns = ["scoring", "words", "width", "perplexity", "accuracy", "low", "high", "models", "n"]
     section.table(
         f"grid_{results.name}",
         means.astype({"words": int, "width": int}).sort_values(columns[:3])[columns],
@@ -115,7 +100,7 @@ def _perplexity(section: Section, results: SetResults, scoring: str) -> None:
 
 
 def _bayes_factors(section: Section, results: SetResults) -> None:
-    steps = _in_points(results.steps[results.steps["neighbours"]], "difference")
+    steps = in_points(results.steps[results.steps["neighbours"]], "difference")
     if len(steps):
         columns = ["factor", "start", "end", "difference", "low", "high", "observations"]
         section.table(
@@ -131,16 +116,8 @@ def _bayes_factors(section: Section, results: SetResults) -> None:
 def _comparisons(section: Section, results: SetResults) -> None:
     if results.comparisons.empty:
         return
-    rows = _in_points(results.comparisons, "accuracy", "lstm_accuracy", "difference")
-    columns = [
-        "construction",
-        "model",
-        "accuracy",
-        "lstm_accuracy",
-        "difference",
-        "low",
-        "high",
-    ]
+    rows = in_points(results.comparisons, "accuracy", "lstm_accuracy", "difference")
+    columns = ["construction", "model", "accuracy", "lstm_accuracy", "difference", "low", "high"]
     section.table(
         f"comparisons_{results.name}",
         _named(rows)[[*columns, "n"]],
@@ -151,7 +128,7 @@ def _comparisons(section: Section, results: SetResults) -> None:
         f"headline_{results.name}",
         _named(results.headline)[["model", "constructions", "not_beaten", "low", "high"]],
         "The constructions in which a model is no more accurate than those LSTMs.",
-        {"low": ".0f", "high": ".0f"},
+        {"low": ".0f"},
     )
 
 
@@ -167,7 +144,7 @@ def _breakdown(section: Section, results: SetResults, scoring: str) -> None:
         f"breakdown_{results.name}",
         figures.breakdown(rows.assign(system=rows["model"], condition=condition)),
         "Accuracy by the number of the subject, and by whether the sentence's other noun "
-        f"matches it, on {rows['n'].min():,} to {rows['n'].max():,} pairs a point. The LSTMs "
+        f"matches it, on {span(rows['n'])} pairs a point. The LSTMs "
         f"are those of {short(words)} words and width {width}.",
     )
 
@@ -185,7 +162,7 @@ def _needs(section: Section, results: SetResults) -> None:
     rows = results.needs
     shown = {
         "construction": rows["construction"].map(construction_name),
-        "goal": rows["goal"].map(figures.GOAL_NAMES),
+        "goal": rows["goal"].map(GOAL_NAMES),
         "target": 100 * rows["target"],
         f"at {start}": 100 * rows["start_accuracy"],
         f"at {end}": 100 * rows["end_accuracy"],
@@ -235,10 +212,6 @@ def _slices(section: Section, folder: Path) -> None:
         "How many distinct test words each slice holds, and how many of the n pairs have no other "
         "words. A word that a slice lacks is untrained, even if it is in the vocabulary.",
     )
-
-
-def _in_points(rows: pd.DataFrame, *columns: str) -> pd.DataFrame:
-    return rows.assign(**{name: 100 * rows[name] for name in (*columns, "low", "high")})
 
 
 def _named(rows: pd.DataFrame) -> pd.DataFrame:

@@ -1,4 +1,22 @@
-"""What is known from outside: the paper's claims, and human accuracies."""
+"""The paper: its claim, its figures, and where glotlab departs from it."""
+
+from glotlab.report.paper import Paper
+
+PAPER = Paper(
+    title="Syntax from data",
+    question="Do more words or a wider LSTM buy agreement?",
+    citation="van Schijndel, Mueller and Linzen, EMNLP 2019",
+    claim="More words and wider layers help, but too slowly to reach human accuracy.",
+    departures=(
+        "Slices start at equal distances and wrap around; the paper's offsets are not known.",
+        "Sentences end at a stop that stands alone, where the authors' code uses NLTK's Punkt.",
+        "In the frequent-verb set each wrong sentence is built from its right one. The generator "
+        "that comes with those verbs pairs the wrong sentences in 576 of the 600 short "
+        "coordinations.",
+        "Pretrained models are scored here, on the same pairs as the LSTMs.",
+        "The intervals, the split by number and attractor, and the coverage are ours.",
+    ),
+)
 
 ORIGINAL, FREQUENT_VERBS = "marvin-linzen", "marvin-linzen-frequent-verbs"
 

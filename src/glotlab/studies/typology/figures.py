@@ -8,20 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from glotlab.report.style import COLOURS, GREY, MARKERS, heat_map, legend_below, log_ticks, panels
+from glotlab.studies.typology.labels import BASIS_NAMES, METRIC_NAMES, title
 from glotlab.studies.typology.languages import TYPES
 
-TASK_NAMES = {"pos": "POS", "sentiment": "sentiment"}
-METRIC_NAMES = {"pos": "accuracy", "sentiment": "macro-F1"}
-BASIS_NAMES = {
-    "translations": "English translations",
-    "centred_vectors": "language-centred vectors",
-}
 INTERVAL_NAMES = {"": "plain, as in the paper", "clustered_": "clustered by source and target"}
 LOSS_LABEL = "transfer loss (points)"
-
-
-def title(task: str, model: str) -> str:
-    return f"{TASK_NAMES[task]}, {model}"
 
 
 def matrices(scores: pd.DataFrame, type_of: pd.Series) -> Figure:

@@ -3,90 +3,38 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from glotlab.report.section import Section, Verdict
+from glotlab.report.frames import in_points
+from glotlab.report.section import Section
+from glotlab.report.wording import counted, span
 from glotlab.studies.typology import figures, groups, tables
-from glotlab.studies.typology.figures import BASIS_NAMES, METRIC_NAMES, title
-from glotlab.studies.typology.published import GROUP_LOSS
+from glotlab.studies.typology.findings import add_findings
+from glotlab.studies.typology.labels import BASIS_NAMES, METRIC_NAMES, title
+from glotlab.studies.typology.published import GROUP_LOSS, PAPER, PROTOCOLS
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.studies.typology.jobs import Present
 
-LEVEL = 0.05
-DEPARTURES = (
-    "Inputs have the encoder's own start and end tokens, and padding is outside the loss.",
-    "Long sentences are windowed and long reviews cut, so all models are scored on the same items.",
-    "The equalised goal is the lowest in-language dev score, not the lowest test score.",
-    "ANOVA and Kruskal-Wallis are both reported; the paper's choice between them is inverted.",
-    "The permutation test, the clustered intervals and the model with language effects are ours.",
-)
-PROTOCOLS = {
-    "corrected": "CoNLL-U range lines and empty nodes are not words, and dev and test items that "
-    "recur in training are left out.",
-    "original": "None here for range lines and leaked items: with protocol 'original', range lines "
-    "are scored as words and leaked items are kept, as in the authors' code.",
-}
-
 
 def run(job: Present, workspace: Workspace) -> None:
     folder = workspace.folder
-    section = Section(
-        folder,
-        title="Morphological typology",
-        question="Does zero-shot transfer cost more across morphological types?",
-        paper="Martínez-García, Badia and Barnes, ACL 2021",
-    )
+    departures = (PROTOCOLS[job.protocol], *PAPER.departures) if job.protocol else ()
+    section = Section(folder, PAPER._replace(departures=departures))
     type_of = tables.LANGUAGES.frame(folder).set_index("language")["type"]
     pairs = groups.with_groups(groups.over_seeds(tables.TRANSFER_LOSS.frame(folder)), type_of)
     if job.protocol is None:
         section.text("These scores were supplied as a table. Nothing was trained here.")
-    _findings(section, folder)
+    add_findings(section, folder)
     _scores(section, folder, type_of)
     _groups(section, folder, pairs, comparable=job.protocol != "corrected")
     _regressions(section, folder)
     _further_experiments(section, folder, pairs)
     _leakage(section, folder)
-    if job.protocol:
-        section.heading("Departures from the paper")
-        section.bullets([PROTOCOLS[job.protocol], *DEPARTURES])
     section.save()
-
-
-def _findings(section: Section, folder: Path) -> None:
-    tests = tables.GROUP_TESTS.frame(folder, variant="main", grouping="type")
-    for test in tests.itertuples():
-        setting = title(test.task, test.model)
-        setting = setting[0].upper() + setting[1:]
-        if pd.isna(test.gap):
-            section.finding(
-                f"{setting}: no comparison, for want of pairs both within and across types.",
-                "cannot tell",
-            )
-            continue
-        spread = "no interval from a single run"
-        if pd.notna(test.gap_low):
-            spread = f"{test.gap_low:.1f} to {test.gap_high:.1f} over {test.interval_over}"
-        section.finding(
-            f"{setting}: transfer loses {test.inter:.1f} points across types ({test.inter_pairs} "
-            f"pairs) and {test.intra:.1f} within one ({test.intra_pairs}). The gap is "
-            f"{test.gap:.1f} ({spread}); over languages, permutation p = {test.permutation_p:.2g}.",
-            _verdict(test) if test.task == "pos" else None,  # for sentiment the paper claims no gap
-        )
-    if tests.empty:
-        section.finding("No model was tested on another language than its own.", "cannot tell")
-
-
-def _verdict(test: Any) -> Verdict:
-    """A claim about types needs evidence over languages, as well as over items and seeds."""
-    if test.permutation_p < LEVEL and not test.gap_low <= 0:
-        return "supports"
-    if test.permutation_p > 1 - LEVEL and test.gap < 0 and not test.gap_high >= 0:
-        return "contradicts"
-    return "cannot tell"
 
 
 def _scores(section: Section, folder: Path, type_of: pd.Series) -> None:
@@ -99,10 +47,10 @@ def _scores(section: Section, folder: Path, type_of: pd.Series) -> None:
     )
     for (task, model), rows in scores.groupby(["task", "model"], sort=False):
         caption = f"{title(task, model)}: {METRIC_NAMES[task]} and transfer loss"
-        caption += f", from {_counted(rows['seeds'].min(), 'seed')}"
+        caption += f", from {counted(rows['seeds'].min(), 'seed')}"
         if rows["n"].notna().all():
             unit = "words" if task == "pos" else "texts"
-            caption += f" and {rows['n'].min():,.0f} to {rows['n'].max():,.0f} test {unit} a cell"
+            caption += f" and {span(rows['n'])} test {unit} a cell"
         section.figure(f"matrix_{task}_{model}", figures.matrices(rows, type_of), f"{caption}.")
 
     baselines = groups.main_scores(tables.BASELINES.frame(folder))
@@ -110,7 +58,7 @@ def _scores(section: Section, folder: Path, type_of: pd.Series) -> None:
         columns={"score": "majority"}
     )
     home = scores[scores["source"] == scores["target"]]
-    home = home.assign(score=100 * home["value"], low=100 * home["low"], high=100 * home["high"])
+    home = in_points(home, "value").rename(columns={"value": "score"})
     home = home.merge(baselines[["task", "target", "majority"]], how="left")
     columns = ["task", "model", "source", "score", "low", "high", "majority", "n"]
     caption = "Each source on itself, in points, with its interval and the majority baseline."
@@ -118,10 +66,6 @@ def _scores(section: Section, folder: Path, type_of: pd.Series) -> None:
     if not baselines.empty:
         caption = "The score of always answering with the target's commonest test label."
         section.table("baselines", baselines, caption)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _groups(section: Section, folder: Path, pairs: pd.DataFrame, comparable: bool) -> None:

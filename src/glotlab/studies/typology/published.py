@@ -1,9 +1,32 @@
-"""The paper's headline: mean transfer loss between the four types, in points.
+"""The paper: its claim, its figures, and where glotlab departs from it."""
 
-From the result files of Martínez-García, Badia and Barnes (ACL 2021). Rows are the target's type
-and columns the source's, both in the order of `languages.TYPES`.
-"""
+from glotlab.report.paper import Paper
 
+PAPER = Paper(
+    title="Morphological typology",
+    question="Does zero-shot transfer cost more across morphological types?",
+    citation="Martínez-García, Badia and Barnes, ACL 2021",
+    claim="Transfer across morphological types costs clearly more than within one, for POS.",
+    departures=(
+        "Inputs have the encoder's own start and end tokens, and padding is outside the loss.",
+        "Long sentences are windowed and long reviews cut, so all models are scored on the same "
+        "items.",
+        "The equalised goal is the lowest in-language dev score, not the lowest test score.",
+        "ANOVA and Kruskal-Wallis are both reported; the paper's choice between them is inverted.",
+        "The permutation test, the clustered intervals and the model with language effects are "
+        "ours.",
+    ),
+)
+# One more departure, by the setting `protocol`.
+PROTOCOLS = {
+    "corrected": "CoNLL-U range lines and empty nodes are not words, and dev and test items that "
+    "recur in training are left out.",
+    "original": "None here for range lines and leaked items: with protocol 'original', range lines "
+    "are scored as words and leaked items are kept, as in the authors' code.",
+}
+
+# Mean transfer loss in points, from the authors' result files. Rows are the target's type and
+# columns the source's, both in the order of `languages.TYPES`.
 GROUP_LOSS = {
     ("pos", "mbert"): (
         (16.6, 28.8, 34.2, 26.3),

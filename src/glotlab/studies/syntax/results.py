@@ -1,16 +1,13 @@
 """The analysed tables of one set of pairs, for the findings and the body of the report."""
 
-import math
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from glotlab.studies.syntax import tables
-from glotlab.studies.syntax.figures import short
+from glotlab.studies.syntax.labels import short
 from glotlab.tables import Table
-
-MOST_DIGITS = 100  # a larger number of words says only that accuracy hardly moved
 
 
 class SetResults:
@@ -29,12 +26,3 @@ class SetResults:
     def best_lstms(self) -> str:
         best = self.comparisons.iloc[0]
         return f"{short(best.lstm_words)} words, width {best.lstm_width}"
-
-
-def word_count(log10: float) -> str:
-    if math.isinf(log10):
-        return "never"
-    if log10 > MOST_DIGITS:
-        return f"over 1e{MOST_DIGITS}"
-    mantissa, _, carry = f"{10 ** (log10 % 1):.1e}".partition("e")
-    return f"{mantissa}e{int(log10) + int(carry)}"
