@@ -16,7 +16,7 @@ from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.config.settings import STORE
 from glotlab.config.types import Split
-from glotlab.data.jobs import plan_split
+from glotlab.data.plan import plan_split
 from glotlab.encoders.jobs import Tokenise, plan_encoder, plan_model
 from glotlab.encoders.sequences import read_windows
 from glotlab.encoders.subwords import NO_LABEL, Window

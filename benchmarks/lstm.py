@@ -42,7 +42,7 @@ def cases(conditions: Conditions) -> Iterator[Case]:
 
 def plan_text(planner: Planner) -> Input:
     """WikiText-2, in the paper's vocabulary."""
-    from glotlab.data.jobs import plan_files
+    from glotlab.data.plan import plan_files
     from glotlab.studies.syntax.jobs import Prepare
     from glotlab.studies.syntax.settings import Reading
 

@@ -27,7 +27,7 @@ PLACEHOLDER = "blank"  # minicons masks a word wherever its letters occur, so it
 
 def cases(conditions: Conditions) -> Iterator[Case]:
     from benchmarks.inputs import prepared
-    from glotlab.data.jobs import plan_pretrained
+    from glotlab.data.plan import plan_pretrained
     from glotlab.studies.syntax.rules import BOTH_SIDES, PREFIX_ONLY, WHOLE_SENTENCE
 
     tolerance = TOLERANCES[conditions.precision]

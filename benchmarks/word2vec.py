@@ -45,7 +45,7 @@ def cases(conditions: Conditions) -> Iterator[Case]:
 
 def plan_latin(planner: Planner) -> Input:
     """SemEval's two Latin corpora."""
-    from glotlab.data.jobs import plan_files
+    from glotlab.data.plan import plan_files
     from glotlab.vectors.jobs import SplitWords
 
     corpora = [planner.corpus(f"semeval-latin-{period}") for period in (1, 2)]

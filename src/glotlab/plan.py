@@ -80,7 +80,9 @@ class Plan:
 
     def cell(self, wildcards: Any) -> Cell:
         if wildcards.cell not in self._by_name:
-            refuse(UserError(f"{wildcards.cell} is not a cell of the present settings and data."))
+            exit_with(
+                UserError(f"{wildcards.cell} is not a cell of the present settings and data.")
+            )
         return self._by_name[wildcards.cell]
 
     def wanted(self, targets: Iterable[str] = ()) -> list[Planner]:
@@ -91,7 +93,7 @@ class Plan:
         try:
             return self._sound(sorted(named, key=STUDIES.index))
         except UserError as error:
-            refuse(error)
+            exit_with(error)
 
     def planner(self, study: str) -> Planner:
         return self._sound([study])[0]
@@ -107,7 +109,7 @@ class Plan:
             steps = [step.record for study in self.wanted(targets) for step in study.published]
             if not steps:
                 reasons = "".join(f"\n  {study}: {why}" for study, why in self._absent.items())
-                refuse(UserError(f"There is nothing to report.{reasons}"))
+                exit_with(UserError(f"There is nothing to report.{reasons}"))
             return steps
         records = {source.record for source in cell.job.inputs() if source.record}
         return sorted(records - self._taken_as_found(cell), key=str)
@@ -141,7 +143,7 @@ class Plan:
         chosen = [cells for factors, cells in every if matches(factors, self.settings.select)]
         if not (chosen and self.settings.select):
             known = ", ".join(sorted({name for factors, _ in every for name in factors}))
-            refuse(UserError(f"select: this matches no experiment. The factors are {known}."))
+            exit_with(UserError(f"select: this matches no experiment. The factors are {known}."))
         return sorted({cell.record for cells in chosen for cell in cells if cell.record})
 
     def code(self, cell: Cell) -> str:
@@ -183,7 +185,7 @@ class Plan:
         return path
 
 
-def refuse(error: UserError) -> NoReturn:
+def exit_with(error: UserError) -> NoReturn:
     """Snakemake would wrap an exception in a traceback."""
     print(f"glotlab: {error}", file=sys.stderr)
     raise SystemExit(1)

@@ -12,7 +12,7 @@ from glotlab.config.layers import read_shipped
 from glotlab.data import download, hub
 from glotlab.data.download import fetch
 from glotlab.data.hub import needed_files
-from glotlab.data.jobs import hub_url
+from glotlab.data.plan import hub_url
 from glotlab.errors import UserError
 from tests.support.places import CORPORA
 

@@ -9,9 +9,10 @@ from seqeval.metrics import f1_score
 from sklearn.decomposition import PCA
 
 from glotlab.report.section import Section
-from glotlab.studies.metaxl import present, tables
+from glotlab.studies.metaxl import findings, present, tables
 from glotlab.studies.metaxl.analyse import analyse
 from glotlab.studies.metaxl.geometry import hausdorff, principal_plane
+from glotlab.studies.metaxl.published import PAPER
 
 SETTING = {"variant": "main", "task": "ner", "model": "m"}
 
@@ -91,24 +92,25 @@ def test_the_finding_follows_the_result(tmp_path, right, seeds, words, verdict):
     cases = [("joint", 50), ("metaxl", right)]
     runs = [predictions(m, range(n), seed=seed) for m, n in cases for seed in range(seeds)]
     analysed(tmp_path, *runs)
-    section = Section(tmp_path, "", "", "")
-    present._findings(section, tables.COMPARISONS.frame(tmp_path))
+    section = Section(tmp_path, PAPER)
+    findings._gains(section, tables.COMPARISONS.frame(tmp_path))
     section.save()
-    (finding,) = json.loads((tmp_path / "section.json").read_bytes())["findings"]
+    saved = json.loads((tmp_path / "section.json").read_bytes())
+    (finding,), headline = saved["findings"], saved["headline"]
     assert words in finding["sentence"]
-    assert f"by {right - 50:+.1f} points (" in finding["sentence"]
-    assert finding["verdict"] == verdict
+    assert f"by {right - 50:+.1f} points (" in headline["sentence"]
+    assert finding["verdict"] == headline["verdict"] == verdict
 
 
-@pytest.mark.parametrize(("joint", "findings"), [(100, 1), (99, 0)])
-def test_a_classifier_with_one_answer_is_pointed_out(tmp_path, joint, findings):
+@pytest.mark.parametrize(("joint", "cautions"), [(100, 1), (99, 0)])
+def test_a_classifier_with_one_answer_is_pointed_out(tmp_path, joint, cautions):
     rows = predictions("joint", range(joint)) + predictions("metaxl", range(50))
     texts = [row | {"task": "sentiment", "predicted": row["predicted"][:1]} for row in rows]
     tables.PREDICTIONS.write(tmp_path, texts)
-    section = Section(tmp_path, "", "", "")
-    present._constant_answers(section, tmp_path)
-    assert len(section.findings) == findings
-    assert all("1 of 2 models (joint)" in found["sentence"] for found in section.findings)
+    section = Section(tmp_path, PAPER)
+    findings._constant_answers(section, tmp_path)
+    assert len(section.cautions) == cautions
+    assert all("1 of 2 models (joint)" in caution for caution in section.cautions)
 
 
 def test_the_published_figures_stand_beside_ours(tmp_path):
@@ -116,7 +118,7 @@ def test_the_published_figures_stand_beside_ours(tmp_path):
     arms = pd.DataFrame([arm | {"target": "te", "method": name} for name in ("metaxl", "joint")])
     found = arms.assign(between="source_target", hausdorff=[0.1, 0.3])
     tables.DISTANCES.write(tmp_path, found.to_dict("records"))
-    section = Section(tmp_path, "", "", "")
+    section = Section(tmp_path, PAPER)
     present._beside_published(
         section, tmp_path, arms.assign(subset="all", n=100, f1=0.7, low=0.6, high=0.8)
     )

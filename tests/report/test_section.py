@@ -8,15 +8,18 @@ from glotlab.cells.workspace import Workspace
 from glotlab.errors import UserError
 from glotlab.report import page
 from glotlab.report.jobs import Report
+from glotlab.report.paper import Paper
 from glotlab.report.section import Section
 from glotlab.report.style import panels
 from glotlab.tables import REAL, TEXT, Table
 
 AWKWARD = "=<script>$a_b$ & 100%"
+PAPER = Paper(AWKWARD, AWKWARD, AWKWARD, AWKWARD, (AWKWARD,))
 
 
 def test_users_text_stays_text(tmp_path):
-    section = Section(tmp_path / "study", AWKWARD, AWKWARD, AWKWARD)
+    section = Section(tmp_path / "study", PAPER, (AWKWARD,))
+    section.headline(AWKWARD, "supports")
     section.finding(AWKWARD, "supports")
     section.table("../words", pd.DataFrame({AWKWARD: [AWKWARD], "score": [-1.25]}), AWKWARD)
     figure, (axes,) = panels(1)
@@ -33,13 +36,26 @@ def test_users_text_stays_text(tmp_path):
     with (tmp_path / "study/tables/_words.csv").open() as file:
         assert list(csv.reader(file)) == [[f"'{AWKWARD}", "score"], [f"'{AWKWARD}", "-1.25"]]
     latex = (tmp_path / "study/tables/_words.tex").read_text()
-    assert r"=\textless{}script\textgreater{}\$a\_b\$ \& 100\% & -1.2 \\" in latex
+    assert r"=\textless{}script\textgreater{}\$a\_b\$ \& 100\% & $-$1.2 \\" in latex
+
+
+def test_an_interval_is_one_column_to_read_and_two_to_compute_with(tmp_path):
+    columns = ["below", "mean_gap", "low", "high", "clustered_low", "clustered_high"]
+    frame = pd.DataFrame([[1.0, 0.256, -0.5, 1.0, None, None]], columns=columns)
+    Section(tmp_path, PAPER).table("gaps", frame, "", {"mean_gap": ".2f"})
+    latex = (tmp_path / "tables/gaps.tex").read_text().splitlines()
+    assert latex[2] == r"below & mean gap & interval & clustered interval \\"
+    assert latex[4] == r"1.0 & 0.26 & $-$0.50 to 1.00 & -- \\"
+    assert (tmp_path / "tables/gaps.csv").read_text().split() == [
+        ",".join(columns),
+        "1.0,0.256,-0.5,1.0,,",
+    ]
 
 
 def test_no_word_becomes_a_formula(tmp_path):
     words = ["=1+1", "+a", "-ism", "@home", " =1", "\t=1"]
     frame = pd.DataFrame({"word": [*words, "a=b"], "kind": pd.Categorical(["=x"] * 7), "n": -1})
-    Section(tmp_path, "", "", "").table("words", frame, "")
+    Section(tmp_path, PAPER).table("words", frame, "")
     with (tmp_path / "tables/words.csv").open() as file:
         rows = list(csv.reader(file))[1:]
     assert rows == [[word, "'=x", "-1"] for word in [*(f"'{word}" for word in words), "a=b"]]
@@ -47,7 +63,7 @@ def test_no_word_becomes_a_formula(tmp_path):
 
 def test_a_table_that_is_no_longer_made_goes_and_a_users_file_stays(tmp_path):
     for name in ("old", "new"):
-        section = Section(tmp_path, "", "", "")
+        section = Section(tmp_path, PAPER)
         section.table(name, pd.DataFrame({"a": [1]}), "")
         section.save()
         (tmp_path / "tables/notes.txt").touch()

@@ -79,7 +79,7 @@ def test_in_the_demo_mining_and_translation_improve(demo):
     test = scores.query("metric == 'bleu' and split == 'test'")
     assert test.query(MAIN)["value"].min() > 20
     assert test.query("system == 'random'")["value"].max() < 3
-    assert section(demo.folder / "results/demo/ssnmt")["findings"][1]["verdict"] == "supports"
+    assert section(demo.folder / "results/demo/ssnmt")["headline"]["verdict"] == "supports"
 
 
 def test_the_command_reproduces_the_test_score(demo, tmp_path):
@@ -149,7 +149,7 @@ def test_the_example_without_parallel_text_and_then_with_a_test_set(project, apa
     folder = project.folder / "results/my-ssnmt/ssnmt"
     assert set(project.table("my-ssnmt/ssnmt/scores")["metric"]) == {"pairs"}
     assert list(project.table("my-ssnmt/ssnmt/trainings")["kept_epoch"]) == [2]
-    assert "There is no BLEU" in section(folder)["findings"][0]["sentence"]
+    assert "There is no BLEU" in section(folder)["headline"]["sentence"]
     assert "The ceiling is left out" in json.dumps(section(folder))
     assert (folder / "pairs/transformer-margP-seed1.fus1").read_text().count("\n") > 10
     assert not list(project.folder.glob("results/store/ssnmt_train/*/model"))

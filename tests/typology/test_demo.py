@@ -22,7 +22,7 @@ def test_transfer_is_easier_within_a_type(demo):
     assert (tests["gap_low"] > 5).all()
     assert (tests["permutation_p"] < 0.05).all()
     section = json.loads((demo.folder / "results/demo/typology/section.json").read_text())
-    assert section["findings"][0]["verdict"] == "supports"
+    assert section["headline"]["verdict"] == "supports"
 
 
 def test_every_table_and_kind_of_figure_is_filled(demo):

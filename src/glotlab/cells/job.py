@@ -24,7 +24,7 @@ class Input(Section):
     record: Path | None = None  # of the cell that makes it; a user's own file has none
 
     def part(self, name: str) -> "Input":
-        """A folder inside this one."""
+        """A file or folder inside this one."""
         return Input(path=self.path / name, key=f"{self.key}/{name}", record=self.record)
 
 

@@ -1,8 +1,10 @@
 """The planner gathers a run's jobs and gives each a place on disk."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from glotlab.cells.contents import content_hash
 from glotlab.cells.job import KEY_LENGTH, Input, Job, digest
@@ -47,6 +49,15 @@ class Source(Section):
     credit: str
 
 
+class ModelText(NamedTuple):
+    """Text that a pretrained model reads with no tokenising cell, for the check to measure."""
+
+    name: str
+    model: Input
+    corpus: str
+    sentences: Callable[[], list[str]]  # once the data has been read
+
+
 class Planner:
     """Plans one study."""
 
@@ -57,6 +68,7 @@ class Planner:
         self.cells: dict[Path, Cell] = {}  # by record
         self.published: list[Cell] = []
         self.splits: dict[str, dict[str, Input]] = {}  # corpus -> split -> its examples
+        self.model_texts: list[ModelText] = []
         self.collect: Job | None = None  # of the whole design
         self.sources: dict[str, Source] = {}
         self.problems: list[str] = []  # noted, not raised, so that one run shows them all

@@ -11,7 +11,7 @@ from typing import Any
 from glotlab.cells.job import digest, inputs_of
 from glotlab.cells.planner import Cell, Planner
 from glotlab.config.settings import STORE
-from glotlab.data.jobs import UNAVAILABLE
+from glotlab.data.plan import UNAVAILABLE
 from glotlab.plan import Plan
 
 

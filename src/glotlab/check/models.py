@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from glotlab.cells.planner import Planner
@@ -11,8 +12,6 @@ from glotlab.data.examples import Example
 from glotlab.encoders.jobs import ExportTokenizer, Tokenise
 from glotlab.encoders.subwords import HEAVILY_SPLIT, MOST_MEASURED, WORD_COUNTS, Subwords
 from glotlab.errors import UserError
-from glotlab.studies.syntax.cell_tables import read_pair_set
-from glotlab.studies.syntax.jobs import Compare
 
 Measured = tuple[str, str, Mapping[str, Any] | str]  # model, corpus, and counts or why none
 NOT_YET = "is pre-trained within the run, so its vocabulary is not known yet"
@@ -21,7 +20,7 @@ NOT_YET = "is pre-trained within the run, so its vocabulary is not known yet"
 def vocabularies(planner: Planner) -> list[str]:
     totals: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     notes = {}
-    for model, corpus, found in [*_tokenised(planner), *_compared(planner)]:
+    for model, corpus, found in [*_tokenised(planner), *_untokenised(planner)]:
         if isinstance(found, str):
             notes[model] = f"The model {model} {found}."
         else:
@@ -50,29 +49,26 @@ def _tokenised(planner: Planner) -> Iterator[Measured]:
         yield export.name, corpora[examples], found if WORD_COUNTS[0] in found else NOT_YET
 
 
-def _compared(planner: Planner) -> Iterator[Measured]:
-    """Models that only score pairs have no tokenising cell. A pickled LSTM has no subwords."""
-    loaded: dict[str, Subwords | str] = {}
-    for cell in planner.cells.values():
-        if not isinstance(job := cell.job, Compare) or job.word_list:
+def _untokenised(planner: Planner) -> Iterator[Measured]:
+    models = {text.name: text.model.path for text in planner.model_texts}
+    loaded = {name: _subwords(folder, name) for name, folder in models.items()}
+    for text in planner.model_texts:
+        if isinstance(subwords := loaded[text.name], str):
+            yield text.name, text.corpus, subwords
             continue
-        if job.name not in loaded:
-            loaded[job.name] = _subwords(job)
-        name, subwords = layout.cell_name(job.pairs.path), loaded[job.name]
-        if isinstance(subwords, str):
-            yield job.name, name, subwords
-            continue
-        sentences = read_pair_set(job.pairs.path, job.sample)["good"].to_pylist()
-        sample = sentences[:: 1 + len(sentences) // MOST_MEASURED]
-        yield job.name, name, subwords.fragmentation([Example(one, None, []) for one in sample])
+        sentences = text.sentences()
+        sample = [
+            Example(one, None, []) for one in sentences[:: 1 + len(sentences) // MOST_MEASURED]
+        ]
+        yield text.name, text.corpus, subwords.fragmentation(sample)
 
 
-def _subwords(job: Compare) -> Subwords | str:
-    if not job.model.path.exists():
+def _subwords(folder: Path, name: str) -> Subwords | str:
+    if not folder.exists():
         return NOT_YET
     from glotlab.encoders.export_tokenizer import load_subwords  # transformers takes seconds
 
     try:
-        return load_subwords(job.model.path, job.name)
+        return load_subwords(folder, name)
     except UserError as error:
         return f"could not be measured. {str(error).rstrip('.')}"

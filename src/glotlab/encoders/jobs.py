@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from glotlab.cells.job import UNKEYED, Input, Job
 from glotlab.cells.planner import Planner
 from glotlab.config.types import Section
-from glotlab.data.jobs import plan_pretrained
+from glotlab.data.plan import plan_pretrained
 
 TINY = "tiny"  # the demo's encoder, which is pre-trained on the spot
 

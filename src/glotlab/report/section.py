@@ -30,7 +30,7 @@ class Section:
     """Add the parts in reading order, then `save`. All strings are plain text."""
 
     def __init__(self, folder: Path, paper: Paper, notices: tuple[str, ...] = ()) -> None:
-        self.folder, self.paper, self.notices = folder, paper, list(notices)
+        self.folder, self.paper, self.cautions = folder, paper, list(notices)
         self.opening: dict[str, str] | None = None
         self.findings: list[dict[str, str]] = []
         self.blocks: list[dict[str, Any]] = []
@@ -46,7 +46,7 @@ class Section:
 
     def caution(self, text: str) -> None:
         """Something that a reader of the headline must know."""
-        self.notices.append(text)
+        self.cautions.append(text)
 
     def heading(self, text: str) -> None:
         self.blocks.append({"kind": "heading", "text": text})
@@ -92,7 +92,7 @@ class Section:
                 (self.folder / file).unlink(missing_ok=True)
         parts = {
             "headline": self.opening,
-            "cautions": self.notices,
+            "cautions": self.cautions,
             "findings": self.findings,
             "blocks": self.blocks,
             "files": self.files,

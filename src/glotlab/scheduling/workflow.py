@@ -17,7 +17,7 @@ from glotlab.config.layers import read_layer
 from glotlab.config.settings import STORE, Settings
 from glotlab.errors import UserError
 from glotlab.files import write_text
-from glotlab.plan import Plan, load_settings, refuse
+from glotlab.plan import Plan, exit_with, load_settings
 from glotlab.scheduling.failures import summarise
 
 FROZEN = "GLOTLAB_FROZEN_SETTINGS"
@@ -37,7 +37,7 @@ def plan_for(workflow: Any, config_file: Path | None, config: Mapping[str, Any])
             settings = load_settings(below, config)
         plan = Plan(settings, _machine(workflow, settings))
     except UserError as error:
-        refuse(error)
+        exit_with(error)
     if gpus := plan.machine.gpus:
         workflow.register_resource("gpu_slots", SLOTS_PER_GPU * len(gpus.names))
     # With huge pages, jobs spend much less time faulting in memory. glibc reads this at start-up.
@@ -84,7 +84,9 @@ def _require_device(device: str) -> None:
     """One message now, and not one from each training. Only torch can tell, so ask it apart."""
     ask = f"import torch; print(torch.{device}.is_available())"
     if subprocess.check_output([sys.executable, "-c", ask], text=True).strip() != "True":
-        refuse(UserError(f"The device '{device}' is not available here. Use device=auto or cpu."))
+        exit_with(
+            UserError(f"The device '{device}' is not available here. Use device=auto or cpu.")
+        )
 
 
 def report_failures(workflow: Any, plan: Plan) -> None:

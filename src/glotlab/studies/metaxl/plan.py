@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 from itertools import product
-from typing import Any
+from typing import Any, get_args
 
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.config.types import Split
-from glotlab.data.jobs import add_split, plan_file, plan_split, unavailable
+from glotlab.data.plan import add_split, plan_file, plan_split, unavailable
 from glotlab.encoders.jobs import Encoder, Tokenise, plan_encoder
 from glotlab.errors import suggest
 from glotlab.report.steps import plan_analysis, plan_section
@@ -16,7 +16,6 @@ from glotlab.studies.metaxl import jobs
 from glotlab.studies.metaxl.methods import BASELINE, METHODS, MethodName
 from glotlab.studies.metaxl.settings import RELATED, StudySettings, Task, TaskSettings
 
-SPLITS: tuple[Split, ...] = ("train", "dev", "test")
 CORPUS_PREFIX = {"ner": "ner-", "sentiment": "reviews-"}
 SMOKE_STEPS, SMOKE_ITEMS = 3, 20
 ABLATED: tuple[MethodName, ...] = ("joint", "metaxl")
@@ -132,7 +131,7 @@ class Grid:
         )
 
     def target(self, language: str) -> jobs.Target:
-        examples = {str(split): self.examples(language, split) for split in SPLITS}
+        examples = {str(split): self.examples(language, split) for split in get_args(Split)}
         return jobs.Target(task=self.task, language=language, examples=examples)
 
     def check(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
-from glotlab.data.jobs import plan_files
+from glotlab.data.plan import plan_files
 from glotlab.errors import UserError
 from glotlab.report.steps import plan_analysis, plan_section
 from glotlab.studies.shift import jobs

@@ -13,8 +13,7 @@ PAPER = Paper(
         "The CDF threshold is searched on faked shifts, and on the scale that it is then applied "
         "to.",
         "Global alignment uses every shared word, and top 5% and 10% the most frequent ones.",
-        "No preset leaves S4's rate at 0, as several of the authors' runs did, arXiv's among "
-        "them.",
+        "No preset leaves S4's rate at 0, as several of the authors' runs did, arXiv's among them.",
         "Except in the paper preset, vectors are scaled to length 1 before they are centred.",
         "Stop words stay in the vocabularies that are trained here.",
         "A gold pair is scored if each word is in its own corpus; it need not be in both.",

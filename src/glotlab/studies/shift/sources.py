@@ -7,7 +7,7 @@ from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.config.corpora import Corpus
 from glotlab.data.compression import plain_suffix
-from glotlab.data.jobs import plan_files
+from glotlab.data.plan import plan_files
 from glotlab.errors import UserError
 from glotlab.studies.shift.jobs import ReadGold
 from glotlab.studies.shift.settings import Dataset

@@ -78,6 +78,7 @@ class ReadMonolingual(Job):
     stage = "check"
 
     files: Files
+    format: str | None = None  # else each file's suffix tells
     column: str | None
     most_sentences: int | None = None
 

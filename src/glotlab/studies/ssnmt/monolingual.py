@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def run(job: ReadMonolingual, workspace: Workspace) -> None:
     paths, count = [file.path for file in job.files], 0
-    sentences = chain.from_iterable(map(split_sentences, passages(paths, None, job.column)))
+    sentences = chain.from_iterable(map(split_sentences, passages(paths, job.format, job.column)))
     with (workspace.folder / MONOLINGUAL).open("wb") as file:
         for sentence in islice(sentences, job.most_sentences):
             file.write(as_line(sentence).encode())

@@ -8,7 +8,8 @@ from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.config.corpora import Corpus
 from glotlab.config.types import Split
-from glotlab.data.jobs import Portion, plan_files, unavailable
+from glotlab.data.jobs import Portion
+from glotlab.data.plan import plan_files, unavailable
 from glotlab.errors import UserError, suggest
 from glotlab.studies.ssnmt import jobs
 from glotlab.studies.ssnmt.settings import StudySettings
@@ -22,6 +23,7 @@ SHARDS = re.compile(r"\*(?=-of-(\d+)\.)")  # as in train-*-of-00041.parquet
 class Sources:
     def __init__(self, planner: Planner, settings: StudySettings) -> None:
         self.planner, self.settings, self.name = planner, settings, settings.corpus
+        self.known = planner.catalog.corpora | planner.settings.corpora
         self.corpus = self._corpus(self.name, FORMATS)
         self.is_dealt = self.corpus.format == "parallel"
         self.smoke = planner.settings.smoke
@@ -62,6 +64,7 @@ class Sources:
             return unavailable(self.planner, str(error))
         job = jobs.ReadMonolingual(
             files=plan_files(self.planner, corpus, corpus.file + corpus.train),
+            format=corpus.format if name in self.known else None,
             column=corpus.columns.text,
             most_sentences=SMOKE_SENTENCES if self.smoke else None,
         )
@@ -69,15 +72,14 @@ class Sources:
 
     def _corpus(self, name: str, formats: Sequence[str]) -> Corpus:
         """By its name, or else by its path and in the first of the formats."""
-        known = self.planner.catalog.corpora | self.planner.settings.corpora
-        if name in known:
+        if name in self.known:
             corpus = self.planner.corpus(name)
             if corpus.format not in formats:
                 needed = " or ".join(formats)
                 raise UserError(f"corpora.{name} has format {corpus.format}, not {needed}.")
             return corpus
         if re.fullmatch(r"[\w-]+", name) and not Path(name).exists():
-            fitting = [key for key, corpus in known.items() if corpus.format in formats]
+            fitting = [key for key, corpus in self.known.items() if corpus.format in formats]
             raise UserError(f"ssnmt: '{name}' is no corpus and no file. {suggest(name, fitting)}")
         self.planner.credit(name, name, "", "")
         return Corpus(format=formats[0], file=(name,))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from string import ascii_lowercase
 
 from glotlab.cells.job import Input
-from glotlab.cells.planner import Planner
+from glotlab.cells.planner import ModelText, Planner
 from glotlab.config.corpora import Corpus
-from glotlab.data.jobs import plan_file, plan_files, plan_location
+from glotlab.data.plan import plan_file, plan_files, plan_location
 from glotlab.encoders.jobs import plan_model
 from glotlab.errors import UserError
 from glotlab.report.steps import plan_analysis, plan_section
@@ -175,7 +176,16 @@ def _pretrained(
             precision=planner.settings.keyed_precision,
         )
         scored[set_name] = planner.add(job, name, set_name)
+        if not checkpoint:  # a pickled LSTM has no subwords
+            sentences = partial(_good_sentences, job)
+            planner.model_texts.append(ModelText(name, job.model, set_name, sentences))
     return jobs.Run(model=name, scored=scored)
+
+
+def _good_sentences(job: jobs.Compare) -> list[str]:
+    from glotlab.studies.syntax.cell_tables import read_pair_set  # planning must not load pyarrow
+
+    return read_pair_set(job.pairs.path, job.sample)["good"].to_pylist()
 
 
 def _extrapolated_sizes(settings: StudySettings) -> tuple[int, int] | None:

@@ -7,7 +7,7 @@ from typing import get_args
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.config.types import Split
-from glotlab.data.jobs import has_split, plan_location, plan_split, unavailable
+from glotlab.data.plan import has_split, plan_location, plan_split, unavailable
 from glotlab.encoders.jobs import Tokenise, plan_encoder
 from glotlab.errors import UserError
 from glotlab.report.steps import plan_analysis, plan_section
