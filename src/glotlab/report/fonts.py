@@ -2,7 +2,6 @@
 
 from matplotlib import font_manager
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 
 
@@ -10,16 +9,20 @@ def add_fallback_fonts(figure: Figure) -> set[str]:
     """Returns the letters that no installed font has, which PDF and PNG will show as boxes."""
     texts = [text for text in figure.findobj(Text) if not text.get_text().isascii()]
     letters = {letter for text in texts for letter in text.get_text() if letter.isprintable()}
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    installed = {name for name in installed if not name.startswith("Last Resort")}  # it is boxes
-    families = []
-    for family in ["sans-serif", *sorted(installed, key=lambda name: ("Sans" not in name, name))]:
-        if not letters:
-            break
-        font = font_manager.get_font(font_manager.findfont(FontProperties([family])))
-        if found := {letter for letter in letters if font.get_char_index(ord(letter))}:
-            families.append(family)
-            letters -= found
+    missing = _without_glyph(letters, font_manager.findfont("DejaVu Sans"))
+    families = ["sans-serif"]
+    fonts = font_manager.fontManager.ttflist
+    for font in sorted(fonts, key=lambda font: ("Sans" not in font.name, font.name)):
+        is_plain = (font.weight, font.style) == (400, "normal")
+        if missing and is_plain and not font.name.startswith("Last Resort"):  # which is all boxes
+            if (left := _without_glyph(missing, font.fname)) != missing:
+                families.append(font.name)
+            missing = left
     for text in texts:
-        text.set_fontfamily(list(dict.fromkeys(["sans-serif", *families])))
-    return letters
+        text.set_fontfamily(families)
+    return missing
+
+
+def _without_glyph(letters: set[str], font_file: str) -> set[str]:
+    font = font_manager.get_font(font_file)
+    return {letter for letter in letters if not font.get_char_index(ord(letter))}

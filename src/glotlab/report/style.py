@@ -22,6 +22,8 @@ mpl.rcParams.update(
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlesize": 10,
+        "figure.constrained_layout.h_pad": 0.07,
+        "figure.constrained_layout.w_pad": 0.1,
         "font.sans-serif": ["DejaVu Sans", "Verdana"],  # of like width, for browsers
         "font.size": 9,
         "legend.frameon": False,

@@ -15,7 +15,7 @@ SET_NAMES = {"source": "source", "target": "target", "transformed": "source thro
 CURVE_NAMES = {
     "score": "dev F1 (%)",
     "meta_gradient_norm": "norm of the meta-gradient",
-    "rtn_moved": "RTN's move (% of its initial norm)",
+    "rtn_moved": "RTN's move (% of its norm)",
 }
 GAIN_LABEL = f"F1 less that of {BASELINE} (points)"
 

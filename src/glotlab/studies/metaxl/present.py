@@ -99,9 +99,9 @@ def _learning(section: Section, folder: Path) -> None:
     for (task, model), runs in trainings.groupby(["task", "model"], sort=False):
         curves = tables.CURVES.frame(folder, variant="main", task=task, model=model)
         caption = (
-            f"{title(task, model)}: means of {span(runs['method'].value_counts())} runs a method, "
-            f"each with {span(runs['target_items'])} target examples, and "
-            f"{span(runs['dev_items'])} more for dev."
+            f"{title(task, model)}: means over each method's runs "
+            f"({span(runs['method'].value_counts())}), each with {span(runs['target_items'])} "
+            f"target examples, and {span(runs['dev_items'])} more for dev."
         )
         section.figure(f"learning_{task}_{model}", figures.learning(curves), caption)
     table = trainings.groupby(["task", "model", "method"], sort=False).agg(

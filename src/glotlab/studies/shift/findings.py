@@ -4,7 +4,7 @@ from typing import Any
 
 from glotlab.report.frames import one
 from glotlab.report.section import Section
-from glotlab.report.verdicts import unanimous, verdict_from
+from glotlab.report.verdicts import Verdict, unanimous, verdict_between_trainings
 from glotlab.report.wording import bounds, isolated, listed, spread
 from glotlab.studies.shift import tables
 from glotlab.studies.shift.labels import DETECTORS, LANDMARKS, METRICS
@@ -37,12 +37,14 @@ def _headline(section: Section, gaps: list[Any], first: Dataset) -> None:
         section.headline(f"{_shifted_words(first)} {needed}", "cannot tell")
         return
     changes = listed(
-        f"{METRICS[gap.metric]} by {spread(gap, '+.2f')} on {gap.n:,} gold words of {gap.dataset}"
+        f"{METRICS[gap.metric]} on the dataset '{gap.dataset}' by {gap.value:+.2f} "
+        f"({bounds(gap.low, gap.high, '.2f')}; {gap.n:,} gold words)"
         for gap in gaps
     )
+    doubt = " One seed shows nothing of the spread between runs." * (gaps[0].seeds == 1)
     section.headline(
-        f"Against global alignment, S4-A changes {changes}.",
-        unanimous(verdict_from(gap.low, gap.high) for gap in gaps),
+        f"Against global alignment, S4-A changes {changes}.{doubt}",
+        unanimous(map(_verdict, gaps)),
     )
 
 
@@ -72,8 +74,12 @@ def _claim(section: Section, data: Dataset, gap: Any) -> None:
         f"{gap.value:.2f} ({bounds(gap.low, gap.high, '.2f')} over {data.resampled}). The majority "
         f"baseline has {values['none', 'majority']:.2f} and the frequency baseline "
         f"{values['none', 'frequency']:.2f}.",
-        verdict_from(gap.low, gap.high),
+        _verdict(gap),
     )
+
+
+def _verdict(gap: Any) -> Verdict:
+    return verdict_between_trainings(gap.low, gap.high, gap.seeds)
 
 
 def _planted(section: Section, data: Dataset) -> None:

@@ -26,7 +26,7 @@ def top_words(section: Section, data: Dataset) -> None:
         "word": words.index,
         "distance": words["distance"],
         "limit of chance": words["chance_distance"],
-        "seeds that flag it": words["shifted_share"].map("{:.0%}".format),
+        "seeds that flag it": words["shifted_share"],
     }
     for side, label in data.sides.items():
         near = neighbours[(neighbours["side"] == side) & (neighbours["rank"] > 0)]
@@ -41,7 +41,7 @@ def top_words(section: Section, data: Dataset) -> None:
         pd.DataFrame(columns, words.index).dropna(axis="columns", how="all"),
         f"After {data.main} alignment, in order of {order}. All "
         f"{data.about.shared_words:,} shared words are in words.parquet.",
-        ".2f",
+        {"distance": ".2f", "limit of chance": ".2f", "seeds that flag it": ".0%"},
     )
     mapped = neighbours[neighbours["word"].isin(words.index[:MAPPED_WORDS])]
     section.figure(

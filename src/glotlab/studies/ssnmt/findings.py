@@ -100,13 +100,12 @@ def _comparison(
     if not gaps:
         return
     parts = " and ".join(
-        f"{spread(gap, '+.1f')} from that of {rivals[gap.rival_system]} over "
-        f"{counted(gap.seeds, 'seed')}"
-        for gap in gaps
+        f"{spread(gap, '+.1f')} from that of {rivals[gap.rival_system]}" for gap in gaps
     )
+    seeds = counted(min(gap.seeds for gap in gaps), "seed")
     sentence = (
         f"{question} With the {ARCHITECTURES[architecture]}, {MAIN}'s mean BLEU on {gaps[0].n:,} "
-        f"{results.split} sentences differs by {parts}."
+        f"{results.split} sentences differs by {parts}, over {seeds}."
     )
     verdict = unanimous(verdict_between_trainings(gap.low, gap.high, gap.seeds) for gap in gaps)
     section.finding(sentence, verdict if is_claim else None)

@@ -47,9 +47,10 @@ def _data(section: Section, corpus: Any) -> None:
     text = (
         f"{corpus.corpus} has {counted(corpus.documents, 'linked document')}, with "
         f"{corpus.sentences_a:,} sentences in {corpus.language_a} and {corpus.sentences_b:,} in "
-        f"{corpus.language_b}. Of those, {corpus.too_long_a:,} and {corpus.too_long_b:,} are too "
-        f"long to mine. The vocabulary has {corpus.vocabulary:,} pieces."
+        f"{corpus.language_b}. The vocabulary has {corpus.vocabulary:,} pieces."
     )
+    if corpus.too_long_a or corpus.too_long_b:
+        text += f" Sentences too long to mine: {corpus.too_long_a:,} and {corpus.too_long_b:,}."
     if corpus.one_sided:
         text += f" Documents without a partner ({corpus.one_sided:,}) serve the word vectors alone."
     if not pd.isna(corpus.gold):

@@ -23,7 +23,7 @@ RULE_NAMES = {
     rules.PREFIX_ONLY: "prefix only",
     rules.ONE_PIECE: "one piece",
 }
-GOAL_NAMES = {"human": "human accuracy (unverified)", "near_perfect": "99.99%"}
+GOAL_NAMES = {"human": "human accuracy (unverified)", "near_perfect": "99.99% accuracy"}
 MOST_DIGITS = 100  # a larger number of words says only that accuracy hardly moved
 
 

@@ -23,7 +23,7 @@ def matrices(scores: pd.DataFrame, type_of: pd.Series) -> Figure:
     losses = points.rsub([points.loc[code, code] for code in points.index], axis="index")
     losses = losses.mask(points.index.to_numpy()[:, None] == points.columns.to_numpy())
 
-    size = (max(6.5, 2 + 0.4 * len(targets)), max(2.0, 1.2 + 0.26 * len(sources)))
+    size = (max(6.5, 2 + 0.4 * len(targets)), max(2.1, 1.3 + 0.26 * len(sources)))
     figure, (top, bottom) = panels(2, columns=1, size=size)
     metric = METRIC_NAMES[scores["task"].iloc[0]]
     for axes, values, limits, colours, label in [
@@ -64,7 +64,7 @@ def group_losses(
         shown["published"] = pd.DataFrame(published, TYPES, TYPES).T
     limits = _loss_limits(np.concatenate([table.to_numpy().ravel() for table in shown.values()]))
     side = max(1.0, len(order) / 5)
-    figure, axes = panels(len(shown), size=(4.0 * side, 2.9 * side))
+    figure, axes = panels(len(shown), size=(4.2 * side, 3.1 * side))
     for panel, (name, table) in zip(axes, shown.items(), strict=True):
         names = list(table.index)
         image = heat_map(panel, table.to_numpy(), names, names, limits, "magma_r", digits=1)
@@ -88,7 +88,7 @@ def intra_against_inter(pairs: pd.DataFrame) -> Figure:
             panel.scatter(
                 jittered,
                 side["loss"],
-                9,
+                14,
                 colour,
                 marker=MARKERS[int(inter)],
                 alpha=0.55,
@@ -106,7 +106,7 @@ def intra_against_inter(pairs: pd.DataFrame) -> Figure:
 def coefficients(estimates: pd.DataFrame) -> Figure:
     """Each kept term, with its plain and its clustered interval."""
     settings = estimates.groupby(["task", "model"], sort=False)
-    figure, axes = panels(settings.ngroups, size=(4.4, 1.3 + 0.3 * settings.size().max()))
+    figure, axes = panels(settings.ngroups, size=(4.8, 1.3 + 0.3 * settings.size().max()))
     for panel, ((task, model), rows) in zip(axes, settings, strict=True):
         y = np.arange(len(rows))
         panel.axvline(0, color=GREY, linewidth=0.8)

@@ -12,7 +12,7 @@ from glotlab.report.section import Section
 from glotlab.report.wording import counted, span
 from glotlab.studies.typology import figures, groups, tables
 from glotlab.studies.typology.findings import add_findings
-from glotlab.studies.typology.labels import BASIS_NAMES, METRIC_NAMES, title
+from glotlab.studies.typology.labels import BASIS_NAMES, METRIC_NAMES, TERM_NAMES, TEST_NAMES, title
 from glotlab.studies.typology.published import GROUP_LOSS, PAPER, PROTOCOLS
 
 if TYPE_CHECKING:
@@ -88,9 +88,9 @@ def _groups(section: Section, folder: Path, pairs: pd.DataFrame, comparable: boo
     )
     section.table(
         "group_tests",
-        tests[[*setting, "anova_f", "anova_p", "kruskal_h", "kruskal_p", "papers_test"]],
+        tests[[*setting, *TEST_NAMES]].rename(columns=TEST_NAMES),
         "The paper's tests. They take pairs to be independent, which they are not.",
-        {"anova_f": ".2f", "anova_p": ".2g", "kruskal_h": ".2f", "kruskal_p": ".2g"},
+        {"ANOVA p": ".2g", "Kruskal-Wallis p": ".2g"},
     )
     members = tables.GROUPS.frame(folder).groupby("grouping")["group"].unique()
     main = cells[cells["variant"] == "main"]
@@ -101,13 +101,18 @@ def _groups(section: Section, folder: Path, pairs: pd.DataFrame, comparable: boo
         if published:
             caption += " The paper's table rests on all its 19 languages"
             caption += "." if comparable else ", with range lines scored and leaked items kept."
-        figure = figures.group_losses(rows, list(members[grouping]), published)
+        used = {*rows["source_group"], *rows["target_group"]}
+        order = [group for group in members[grouping] if group in used]
+        figure = figures.group_losses(rows, order, published)
         section.figure(f"groups_{grouping}_{task}_{model}", figure, caption)
     section.table("group_tables", cells, "Mean score and loss from each group to each group.")
 
 
 def _regressions(section: Section, folder: Path) -> None:
-    terms, effects = tables.REGRESSION.frame(folder), tables.FIXED_EFFECTS.frame(folder)
+    terms, effects = (
+        table.frame(folder).replace({"term": TERM_NAMES})
+        for table in (tables.REGRESSION, tables.FIXED_EFFECTS)
+    )
     if terms.empty:
         return
     section.heading("What predicts the loss")
@@ -120,17 +125,27 @@ def _regressions(section: Section, folder: Path) -> None:
     kept = terms[terms["coefficient"].notna() & (terms["term"] != "intercept")]
     if not kept.empty:
         section.figure("coefficients", figures.coefficients(kept), "The terms that were kept.")
-    columns = ["term", "coefficient", "low", "high", "clustered_low", "clustered_high", "n", "note"]
-    formats = {"n": ".0f", "r2": ".3f", "coefficient": ".2f"}
-    shown = terms[["task", "model", *columns[:-1], "r2", "note"]]
-    section.table("regression", shown, "Every candidate term, and what became of it.", formats)
-    section.table(
+    _terms(section, "regression", terms, ["task", "model"], "The paper's regression.")
+    _terms(
+        section,
         "fixed_effects",
-        effects[["task", "model", "grouping", "controls", *columns]],
+        effects,
+        ["task", "model", "grouping", "controls"],
         "The cost of crossing groups, with an effect for every source and target, and then also "
         "for sharing a family or a script, with which type is confounded.",
-        formats,
     )
+
+
+def _terms(section: Section, name: str, terms: pd.DataFrame, fit: list[str], caption: str) -> None:
+    """The estimates of each `fit`, and then why some are lacking."""
+    columns = ["term", "coefficient", "low", "high", "clustered_low", "clustered_high", "n", "r2"]
+    estimated = terms.dropna(subset="coefficient").filter([*fit, *columns])
+    if not estimated.empty:
+        formats = {"n": ".0f", "r2": ".3f", "coefficient": ".2f"}
+        section.table(name, estimated.dropna(axis="columns", how="all"), caption, formats)
+    notes = terms.groupby([*fit, "note"], sort=False, as_index=False).agg(terms=("term", ", ".join))
+    if not notes.empty:
+        section.table(f"{name}_notes", notes, "The terms without a number or without an interval.")
 
 
 def _further_experiments(section: Section, folder: Path, pairs: pd.DataFrame) -> None:
@@ -159,11 +174,14 @@ def _further_experiments(section: Section, folder: Path, pairs: pd.DataFrame) ->
         main = pairs[pairs["variant"] == "main"].merge(tables.DISTANCES.frame(folder))
         caption = "Cross-lingual score against the distance between the two test sets (0 to 2)."
         section.figure("distances", figures.distances(main), caption)
+        factors = ["task", "model", "basis"]
         section.table(
             "distance_correlations",
-            correlations.assign(basis=correlations["basis"].map(BASIS_NAMES)),
+            correlations.replace({"basis": BASIS_NAMES})[
+                [*factors, "r", "low", "high", "p", "pairs"]
+            ],
             "Pearson's r between distance and score. Its interval takes pairs to be independent.",
-            {"r": ".2f", "p": ".2g", "low": ".2f", "high": ".2f"},
+            {"r": ".2f", "p": ".2g"},
         )
 
 
