@@ -9,7 +9,6 @@ from torch import nn
 from torch.nn import functional
 
 from benchmarks import plain_ssnmt
-from glotlab.studies.ssnmt import loss as losses
 from glotlab.studies.ssnmt import search
 from glotlab.studies.ssnmt.encoded import Side
 from glotlab.studies.ssnmt.layout import by_length, lay_out, packed, prefixed
@@ -19,6 +18,7 @@ from glotlab.studies.ssnmt.search import NEVER_WRITTEN, beam_search
 from glotlab.studies.ssnmt.selection import score
 from glotlab.studies.ssnmt.subwords import END, PAD, START, TAGS
 from glotlab.studies.ssnmt.systems import SYSTEMS
+from glotlab.training import softmax
 from glotlab.training.hardware import choose_hardware
 
 transformer_only = pytest.mark.parametrize("network", ["transformer"], indirect=True)
@@ -66,7 +66,7 @@ def test_groups_by_length_lose_nothing_and_stay_near_their_size(lengths, tokens)
 def test_the_packed_transformer_has_the_loss_and_gradients_of_torchs(
     network, sentences, monkeypatch
 ):
-    monkeypatch.setattr(losses, "ROWS_PER_BLOCK", 64)
+    monkeypatch.setattr(softmax, "WORDS_PER_BLOCK", 16)
     sources, targets = prefixed(TAGS[0], sentences(11)), sentences(11)
     plain = plain_ssnmt.Plain(network).eval()
     ours, theirs = mean_loss(network, sources, targets), plain.loss(sources, targets, 0.1)

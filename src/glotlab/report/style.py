@@ -92,6 +92,6 @@ def heat_map(
     brightness = np.asarray(image.to_rgba(values))[..., :3] @ [0.299, 0.587, 0.114]
     for row, column in np.argwhere(np.isfinite(values)):
         ink = "black" if brightness[row, column] > 0.5 else "white"
-        number = f"{values[row, column]:.{digits}f}"
+        number = f"{values[row, column]:z.{digits}f}"
         axes.text(column, row, number, ha="center", va="center", color=ink, size=8, in_layout=False)
     return image

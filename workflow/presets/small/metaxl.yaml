@@ -12,6 +12,6 @@ metaxl:
     sources: [en-phones]
     targets: [te]
     methods: [joint, metaxl]
-    source_items: 420
+    source_items: 840
     max_length: 48
-    training: {learning_rate: 5.0e-5, batch_size: 6, epochs: 1, validate_every: 35, clip_norm: 1.0}
+    training: {learning_rate: 3.0e-5, batch_size: 6, epochs: 2, validate_every: 70, clip_norm: 1.0}

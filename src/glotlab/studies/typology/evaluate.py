@@ -46,8 +46,7 @@ def run(job: Evaluate, workspace: Workspace) -> None:
         with model.frozen():
             for target in missing:
                 log.info("Testing on %s.", target)
-                data = Sequences.of(read_windows(job.tests[target].path), model.labelled_pieces)
-                write_predictions(kept[target], data, model.predict(data))
+                _predict(model, job.tests[target].path, kept[target])
         workspace.facts.update(model.hardware.facts())
     settle(home, job.run, keep=job.keep)
 
@@ -89,3 +88,8 @@ def _model(job: Evaluate, recipe: Finetune, home: Path, workspace: Workspace) ->
         if job.keep:
             model.save(side.folder / MODEL, recipe.encoder.path)
     return model
+
+
+def _predict(model: Classifier, tokens: Path, folder: Path) -> None:
+    data = Sequences.of(read_windows(tokens), model.labelled_pieces)
+    write_predictions(folder, data, model.predict(data))
