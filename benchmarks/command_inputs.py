@@ -20,8 +20,8 @@ from benchmarks.worker import Worker
 from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.data.examples import read_examples
-from glotlab.data.jobs import plan_file, plan_pretrained, plan_split
 from glotlab.data.lines import numbered_lines
+from glotlab.data.plan import plan_file, plan_pretrained, plan_split
 
 GPT2 = "openai-community/gpt2"
 LSTM_WORDS, LSTM_WIDTH, PIECES, GENERATED_WORDS = 50_000, 650, 8000, 20_000

@@ -18,6 +18,7 @@ from glotlab.cells.verdict import PREFIX, explain
 from glotlab.cells.workspace import Workspace, building, read_record, recording
 from glotlab.config.settings import STORE
 from glotlab.errors import UserError
+from glotlab.garbage import loading
 
 log = logging.getLogger("glotlab")
 
@@ -33,7 +34,8 @@ def carry_out(order: Order, threads: int) -> None:
         if order.gpus:
             gpu = stack.enter_context(claim(order.gpus, order.gpu_slots))
             os.environ["CUDA_VISIBLE_DEVICES"] = workspace.facts["gpu"] = gpu
-        run = import_module(job.module()).run
+        with loading():
+            run = import_module(job.module()).run
         stack.enter_context(recording(order.record, workspace))
         if order.record.parent == order.folder:
             workspace = stack.enter_context(building(workspace))

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from glotlab.data.bulk import collector_paused
 from glotlab.data.plain_text import plain_text
+from glotlab.garbage import collector_paused
 from glotlab.tables import TEXT, Table
 
 EXAMPLES = Table("examples", text=TEXT, words=pa.list_(TEXT), labels=pa.list_(TEXT))

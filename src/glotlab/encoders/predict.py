@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from glotlab.data.bulk import collector_paused
 from glotlab.data.examples import Example
 from glotlab.data.formats import bio, conllu, table
 from glotlab.data.inspection import format_of
 from glotlab.data.lines import numbered_lines
 from glotlab.encoders.sequences import Sequences
 from glotlab.errors import UserError
+from glotlab.garbage import loading
 
 if TYPE_CHECKING:
     from glotlab.encoders.network import Level
@@ -63,9 +62,8 @@ def predict_file(
 ) -> Iterator[str]:
     """The lines that `glotlab predict` prints."""
     file_format = format_of(file, stated_format)
-    with collector_paused():
+    with loading():
         predictor = Predictor(model, device, precision)
-        gc.freeze()  # searching what was loaded, now and at exit, would take a third of the start
     for example in predictor.label(_read(file, file_format, column, predictor.model.level)):
         if example.words is None:
             yield f"{example.labels[0]}\t{' '.join(example.text.split())}"

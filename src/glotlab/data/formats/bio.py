@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 from glotlab.data import records
-from glotlab.data.bulk import collector_paused
 from glotlab.data.compression import plain_suffix
 from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
@@ -22,6 +21,7 @@ from glotlab.data.lines import SAMPLE_LINES
 from glotlab.data.word_columns import find_layout, sentence_rows
 from glotlab.data.word_rows import FEWEST_TO_TELL, TAG, split_rows
 from glotlab.errors import UserError
+from glotlab.garbage import collector_paused
 
 LANGUAGE_PREFIX = re.compile(r"[a-z]{2,}(-[a-z]+)*:")  # WikiANN writes `qu:Lima`
 LIST_SUFFIXES = (".parquet", ".jsonl", ".json")

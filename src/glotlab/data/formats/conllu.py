@@ -5,11 +5,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from glotlab.data.bulk import collector_paused
 from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
 from glotlab.data.lines import blocks, numbered_lines
 from glotlab.errors import UserError
+from glotlab.garbage import collector_paused
 
 COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 OWN_COLUMNS = "# global.columns ="  # opens a file of CoNLL-U Plus

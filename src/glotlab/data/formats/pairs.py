@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from glotlab.data.bulk import collector_paused
 from glotlab.data.compression import plain_suffix
 from glotlab.data.faults import Faults
 from glotlab.data.labels import usual_spellings
@@ -27,6 +26,7 @@ from glotlab.data.rows import (
 )
 from glotlab.data.table_files import TABLE_SUFFIXES, read_rows, stream_rows
 from glotlab.errors import UserError
+from glotlab.garbage import collector_paused
 
 GOOD_NAMES = ("sentence_good", "good", "good_sentence", "grammatical", "acceptable", "correct")
 BAD_NAMES = ("sentence_bad", "bad", "bad_sentence", "ungrammatical", "unacceptable", "incorrect")

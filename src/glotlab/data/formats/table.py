@@ -6,7 +6,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from glotlab.data.bulk import collector_paused
 from glotlab.data.delimited import is_label_first
 from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
@@ -26,6 +25,7 @@ from glotlab.data.rows import (
 )
 from glotlab.data.table_files import read_rows
 from glotlab.errors import UserError
+from glotlab.garbage import collector_paused
 
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE)!)")
 NO_NUMBER = re.compile(r"nan|n/?a|null|none|[+-]?inf(inity)?|[-?]", re.IGNORECASE)

@@ -1,13 +1,12 @@
 """`glotlab translate`: a file of sentences through a trained translator."""
 
-import gc
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from glotlab.data.bulk import collector_paused
 from glotlab.data.lines import numbered_lines
 from glotlab.errors import UserError
+from glotlab.garbage import loading
 
 LINES_AT_ONCE = 2000
 
@@ -26,12 +25,11 @@ def translate_file(
     some = list(islice(lines, LINES_AT_ONCE))
 
     # Only now, so that a mistake above is reported at once.
-    with collector_paused():
+    with loading():
         from glotlab.studies.ssnmt.translator import TooLongError, Translator
         from glotlab.training.hardware import choose_hardware
 
         translate = Translator.load(model, choose_hardware(device, precision))
-        gc.freeze()  # searching what was loaded, now and at exit, would take a third of the start
     while some:
         try:
             yield from translate([line for _, line in some], to, beam, length_penalty)

@@ -1,14 +1,13 @@
 """`glotlab score`: one model on one file of pairs."""
 
-import gc
 from pathlib import Path
 from typing import Any, get_args
 
 from glotlab.config.layers import read_shipped
 from glotlab.config.types import Precision
-from glotlab.data.bulk import collector_paused
 from glotlab.data.formats import pairs as pair_files
 from glotlab.errors import UserError, suggest
+from glotlab.garbage import loading
 from glotlab.studies.syntax.rules import CAUSAL_RULES, MASKED_RULES
 
 
@@ -33,13 +32,12 @@ def score_file(
     source, revision = _locate(model, is_file=bool(pickled.get("word_list")))
 
     # Only now, so that a mistake above is reported at once.
-    with collector_paused():
+    with loading():
         from glotlab.studies.syntax.models import load_scorer
         from glotlab.training.hardware import choose_hardware
 
         hardware = choose_hardware(device, precision)
         scorer = load_scorer(source, hardware, revision=revision, **pickled)
-        gc.freeze()  # searching what was loaded, now and at exit, would take a third of the start
     summary = scorer.score(pairs, rule, full_stop=full_stop).summary()
     identical = sum(good == bad for good, bad in pairs)
     return summary | {"identical": identical, "scoring": rule or scorer.rules[0]}

@@ -15,3 +15,11 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """For libraries and models that stay. Searching them would take a third of the start."""
+    with collector_paused():
+        yield
+        gc.freeze()
