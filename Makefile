@@ -16,7 +16,7 @@ test: $(INSTALLED)  ## PYTEST_ARGS=--hub adds the tests that download real model
 test-slurm: $(INSTALLED) $(SLURM_PLUGIN)  ## As root, on Debian. PYTEST_ARGS='-k short' skips the demo
 	PYTHONPATH=$(CURDIR)/$(SLURM_PLUGIN) tests/slurm/with-cluster $(BIN)/pytest tests/slurm $(PYTEST_ARGS)
 
-bench: $(INSTALLED) $(PEERS)  ## BENCH=name runs one, or the commands; BENCH_ARGS=--help lists all
+bench: $(INSTALLED) $(PEERS)  ## BENCH=name runs one; BENCH_ARGS=--help lists them
 	$(BIN)/python -m benchmarks $(BENCH) $(BENCH_ARGS)
 
 lint: $(INSTALLED)

@@ -1,6 +1,6 @@
 """`python -m benchmarks [NAME ...]`: glotlab against the best alternatives.
 
-`commands` compares nothing, and runs only when it is named.
+`commands` and `growth` compare nothing, and run only when they are named.
 """
 
 import subprocess
@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
-from benchmarks import commands
+from benchmarks import commands, growth
 from benchmarks.case import Conditions
 from benchmarks.compare import compare, mean_of
 from benchmarks.matrix_rate import peak_flops
@@ -19,7 +19,8 @@ from glotlab.config.settings import RESULTS
 from glotlab.tables import FLAG, INTEGER, REAL, TEXT, Table
 
 NAMES = ("finetune", "evaluate", "metaxl", "lstm", "pairs", "s4", "word2vec", "ssnmt")
-KNOWN = (*NAMES, "commands")
+UNCOMPARED = {"commands": commands, "growth": growth}
+KNOWN = (*NAMES, *UNCOMPARED)
 BENCHMARKS = Table(
     "benchmarks",
     benchmark=TEXT,
@@ -57,16 +58,16 @@ def main(
     mirror: Path | None = None,
     cpu_time: Annotated[bool, typer.Option(help="Steadier on a busy machine.")] = False,
 ) -> None:
-    """Rows go to results/benchmarks.parquet or commands.parquet, and replace earlier ones."""
+    """Rows go to results/benchmarks.parquet or to <name>.parquet, and replace earlier ones."""
     if unknown := set(names or ()) - set(KNOWN):
         raise typer.BadParameter(f"there is no benchmark {', '.join(unknown)}.")
     device, precision = _hardware(device, precision)
     conditions = Conditions(device, precision, threads, offline, configfile, mirror)
     clock = "cpu_seconds" if cpu_time else "seconds"
-    if names and "commands" in names:
-        for row in commands.measure_all(conditions, case, clock):
-            _store(commands.COMMANDS, row, key=("case", "items", "device", "precision"))
-            print(commands.describe(row), flush=True)
+    for module in (UNCOMPARED[name] for name in names or () if name in UNCOMPARED):
+        for row in module.measure_all(conditions, case, clock):
+            _store(module.TABLE, row, module.KEY)
+            print(module.describe(row), flush=True)
     if compared := [name for name in names or NAMES if name in NAMES]:
         _compare_all(compared, case, conditions, rounds, clock)
 

@@ -18,7 +18,7 @@ from benchmarks.command_inputs import Inputs, make_inputs
 from benchmarks.worker import environment
 from glotlab.tables import FLAG, INTEGER, REAL, TEXT, Table
 
-COMMANDS = Table(
+TABLE = Table(
     "commands",
     case=TEXT,
     device=TEXT,
@@ -31,6 +31,7 @@ COMMANDS = Table(
     items_per_second=REAL,
     peak_mb=REAL,
 )
+KEY = ("case", "items", "device", "precision")
 GLOTLAB = Path(sys.executable).with_name("glotlab")
 STOPWATCH = Path(__file__).with_name("stopwatch.py")
 GROWTH = 10
@@ -79,18 +80,23 @@ def measure(command: Command, count: int, conditions: Conditions, folder: Path) 
         arguments.append(file)
     if arguments[0] in ("predict", "score", "translate"):
         arguments += ["--device", conditions.device, "--precision", conditions.precision]
+    costs = watch([GLOTLAB, *arguments], output, conditions)
+    if count and (done := _items_done(output.read_text("utf-8"), "--json" in arguments)) != count:
+        raise SystemExit(f"{command.name} dealt with {done} of {count} items.")
+    return vars(conditions) | {"case": command.name, "items": count} | costs
+
+
+def watch(command: list[Any], output: Path, conditions: Conditions) -> dict[str, float]:
+    """Run it to its end, and give what it cost."""
     watched = subprocess.run(
-        [sys.executable, "-I", STOPWATCH, output, GLOTLAB, *arguments],
+        [sys.executable, "-I", STOPWATCH, output, *command],
         env=environment(conditions),
         stdout=subprocess.PIPE,
     )
     if watched.returncode:
-        raise SystemExit(f"{command.name} failed, as shown above.")
-    if count and (done := _items_done(output.read_text("utf-8"), "--json" in arguments)) != count:
-        raise SystemExit(f"{command.name} dealt with {done} of {count} items.")
-    costs = zip(("seconds", "cpu_seconds", "peak_mb"), watched.stdout.split(), strict=True)
-    row = vars(conditions) | {"case": command.name, "items": count}
-    return row | {name: float(value) for name, value in costs}
+        raise SystemExit("A command failed, as shown above.")
+    costs = map(float, watched.stdout.split())
+    return dict(zip(("seconds", "cpu_seconds", "peak_mb"), costs, strict=True))
 
 
 def describe(row: dict[str, Any]) -> str:

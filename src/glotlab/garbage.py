@@ -1,4 +1,4 @@
-"""Making millions of small objects in time that grows no faster than their number."""
+"""Keeping the garbage collector away from millions of objects that are no garbage."""
 
 import gc
 from collections.abc import Iterator
