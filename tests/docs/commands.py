@@ -17,8 +17,9 @@ def commands():
 
 
 def words_of(command):
-    """An option that a synopsis puts in brackets counts as given."""
-    return shlex.split(re.sub(r"\[(--[^]]+)\]", r"\1", command.code), comments=True)
+    """An option that a synopsis puts in brackets counts as given. A pipe ends the command."""
+    code = command.code.partition(" | ")[0]
+    return shlex.split(re.sub(r"\[(--[^]]+)\]", r"\1", code), comments=True)
 
 
 def is_for_snakemake(command):

@@ -29,7 +29,8 @@ def typology(project, languages):
     project.run("typology", {"typology": {"scores": "scores.csv"}})
 
 
-def syntax(folder, sizes, widths, slices):
+def syntax(folder, sizes, widths, slices, gain=1, bayes_unit="model"):
+    """With a `gain` of -1, more words and wider layers do harm."""
     rng, pairs, slices = (
         np.random.default_rng(0),
         published.FREQUENT_VERBS,
@@ -44,7 +45,7 @@ def syntax(folder, sizes, widths, slices):
 
     models = pd.concat(
         [
-            grid.assign(scoring=rules.WHOLE_SENTENCE, chance=quality / 12.5),
+            grid.assign(scoring=rules.WHOLE_SENTENCE, chance=0.6 + gain * (quality - 9) / 12.5),
             pd.DataFrame(PRETRAINED, columns=["model", "scoring"]).assign(chance=0.9),
         ]
     )
@@ -74,6 +75,6 @@ def syntax(folder, sizes, widths, slices):
     analyse.analyse(folder, extrapolate=sizes[-2:], human={pairs: published.HUMAN})
     source = Input(path=folder, key="")
     job = jobs.Present(
-        study="syntax", analysis=source, scoring=rules.WHOLE_SENTENCE, bayes_unit="model"
+        study="syntax", analysis=source, scoring=rules.WHOLE_SENTENCE, bayes_unit=bayes_unit
     )
     present.run(job, Workspace(folder))

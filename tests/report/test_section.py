@@ -1,4 +1,5 @@
 import csv
+from xml.etree import ElementTree
 
 import pandas as pd
 import pyarrow as pa
@@ -23,7 +24,7 @@ def test_users_text_stays_text(tmp_path):
     section.finding(AWKWARD, "supports")
     section.table("../words", pd.DataFrame({AWKWARD: [AWKWARD], "score": [-1.25]}), AWKWARD)
     figure, (axes,) = panels(1)
-    axes.set_title(r"$\nonsense{$")
+    axes.set(title=r"$\nonsense{$", xlabel=AWKWARD, ylabel="back\bspace")
     section.figure("plot", figure, f'"{AWKWARD}')
     section.save()
     settings = {"name": AWKWARD, "preset": "small", "seeds": [1], "smoke": False}
@@ -33,10 +34,23 @@ def test_users_text_stays_text(tmp_path):
     assert "<script" not in html
     assert "last run with other settings" in html
     assert "=&lt;script&gt;$a_b$ &amp; 100%" in html
+    drawn = {
+        text.strip()
+        for text in ElementTree.parse(tmp_path / "study/figures/plot.svg").getroot().itertext()
+    }
+    assert {r"$\nonsense{$", AWKWARD, "back\ufffdspace"} < drawn
     with (tmp_path / "study/tables/_words.csv").open() as file:
         assert list(csv.reader(file)) == [[f"'{AWKWARD}", "score"], [f"'{AWKWARD}", "-1.25"]]
     latex = (tmp_path / "study/tables/_words.tex").read_text()
     assert r"=\textless{}script\textgreater{}\$a\_b\$ \& 100\% & $-$1.2 \\" in latex
+
+
+def test_a_section_of_another_format_is_named_and_left_out(tmp_path):
+    (tmp_path / "study").mkdir()
+    (tmp_path / "study/section.json").write_text('{"format_version": 2}')
+    settings = {"name": "mine", "preset": "small", "seeds": [1], "smoke": False}
+    page.run(Report(settings=settings, studies=["study"], current={}), Workspace(tmp_path))
+    assert "Run the target study." in (tmp_path / "report.html").read_text()
 
 
 def test_an_interval_is_one_column_to_read_and_two_to_compute_with(tmp_path):

@@ -1,8 +1,18 @@
-"""Installed fonts for the scripts that matplotlib's own lacks, such as Thai and Chinese."""
+"""Making any text drawable in a figure: Thai and Chinese, and stray control characters."""
+
+import re
 
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+
+NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
+
+
+def replace_control_characters(figure: Figure) -> None:
+    """One of them would make the whole SVG unreadable."""
+    for text in figure.findobj(Text):
+        text.set_text(NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", text.get_text()))
 
 
 def add_fallback_fonts(figure: Figure) -> set[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import json
 import logging
 import platform
 import subprocess
@@ -18,6 +17,7 @@ import yaml
 from glotlab.config.layers import read_layer
 from glotlab.files import write_text
 from glotlab.report.provenance import CELLS, MISSING, SOURCES
+from glotlab.report.section_file import FILE, read_section
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
@@ -40,11 +40,14 @@ def run(job: Report, workspace: Workspace) -> None:
         default_flow_style=None,
     )
     write_text(folder / "config.yaml", settings)
-    studies = [
-        _study(folder / name)
-        for name in job.studies
-        if (folder / name / "section.json").exists() and name not in job.absent
-    ]
+    studies, absent = [], dict(job.absent)
+    for name in job.studies:
+        if name in absent or not (folder / name / FILE).exists():
+            continue
+        if section := read_section(folder / name):
+            studies.append(_study(folder / name, section))
+        else:
+            absent[name] = f"another version of glotlab wrote its section. Run the target {name}"
     for study in studies:
         record = job.current.get(study["name"])
         if not (record and record.exists()):
@@ -63,7 +66,7 @@ def run(job: Report, workspace: Workspace) -> None:
     page = environment.get_template("page.html").render(
         run=job.settings,
         studies=studies,
-        absent=job.absent,
+        absent=absent,
         settings=settings,
         generated=generated,
         **provenance,
@@ -72,8 +75,7 @@ def run(job: Report, workspace: Workspace) -> None:
     log.info("The report is %s", (folder / "report.html").resolve())
 
 
-def _study(folder: Path) -> dict[str, Any]:
-    section = json.loads((folder / "section.json").read_bytes())
+def _study(folder: Path, section: dict[str, Any]) -> dict[str, Any]:
     for block in section["blocks"]:
         if block["kind"] == "figure":
             block["svg"] = base64.b64encode((folder / block["file"]).read_bytes()).decode()

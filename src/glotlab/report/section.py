@@ -11,12 +11,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from glotlab.files import atomic, write_text
-from glotlab.report.fonts import add_fallback_fonts
+from glotlab.report.fonts import add_fallback_fonts, replace_control_characters
 from glotlab.report.paper import Paper
+from glotlab.report.section_file import FILE, FORMAT_VERSION
 from glotlab.report.tabulation import USUAL_FORMAT, Formats, as_csv, as_latex, readable
 from glotlab.report.verdicts import Verdict
 
-FILE = "section.json"
 # The page shows the SVG, whose text the reader's browser sets, in any script.
 FIGURE_FORMATS: dict[str, dict[str, Any]] = {
     "png": {},
@@ -56,6 +56,7 @@ class Section:
 
     def figure(self, name: str, figure: Figure, caption: str) -> None:
         files = self._new_files("figures", name, *FIGURE_FORMATS)
+        replace_control_characters(figure)
         if lacking := add_fallback_fonts(figure):
             log.warning(
                 "No font here has the letters %s, so %s and its PDF show boxes. The SVG and the "
@@ -91,6 +92,7 @@ class Section:
             if file not in self.files:
                 (self.folder / file).unlink(missing_ok=True)
         parts = {
+            "format_version": FORMAT_VERSION,
             "headline": self.opening,
             "cautions": self.cautions,
             "findings": self.findings,

@@ -7,6 +7,7 @@ from typing import Any
 
 from glotlab.cells.job import Input, Job
 from glotlab.cells.planner import Planner
+from glotlab.report.section_file import FILE
 
 
 class StudyStep(Job):
@@ -42,4 +43,4 @@ def plan_analysis(
 def plan_section(
     planner: Planner, analysis: Input, job: type[Present] = Present, **settings: Any
 ) -> None:
-    planner.publish(job(study=planner.study, analysis=analysis, **settings), "section.json")
+    planner.publish(job(study=planner.study, analysis=analysis, **settings), FILE)

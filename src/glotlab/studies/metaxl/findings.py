@@ -81,7 +81,7 @@ def _constant_answers(section: Section, folder: Path) -> None:
 def _short_sources(section: Section, folder: Path) -> None:
     runs = tables.TRAININGS.frame(folder, ["task", "source", "source_items", "source_size"])
     for run in runs.query("0 < source_items < source_size").drop_duplicates().itertuples():
-        section.text(
+        section.caution(
             f"The {run.task} source '{run.source}' has {run.source_items:,} training examples, not "
             f"the {run.source_size:,} asked for. They were repeated for the same number of steps."
         )

@@ -28,24 +28,30 @@ def add_findings(section: Section, datasets: list[Dataset]) -> None:
         if gap := one(contrasts, **claim):
             _claim(section, data, gap)
             gaps.append(gap)
-    _headline(section, gaps, datasets[0])
+    _headline(section, gaps, datasets)
 
 
-def _headline(section: Section, gaps: list[Any], first: Dataset) -> None:
+def _headline(section: Section, gaps: list[Any], datasets: list[Dataset]) -> None:
     if not gaps:
-        needed = "The claim needs gold labels, and both S4-A and global alignment."
-        section.headline(f"{_shifted_words(first)} {needed}", "cannot tell")
+        found = [_shifted_words(data) for data in datasets if not data.about.planted][:1]
+        needed = "The claim needs binary gold labels, and both S4-A and global alignment."
+        section.headline(" ".join([*found, needed]), "cannot tell")
         return
     changes = listed(
         f"{METRICS[gap.metric]} on the dataset '{gap.dataset}' by {gap.value:+.2f} "
-        f"({bounds(gap.low, gap.high, '.2f')}; {gap.n:,} gold words)"
+        f"({bounds(gap.low, gap.high, '.2f')}; {gap.n:,} gold words{_detectors(gap)})"
         for gap in gaps
     )
     doubt = " One seed shows nothing of the spread between runs." * (gaps[0].seeds == 1)
     section.headline(
-        f"Against global alignment, S4-A changes {changes}.{doubt}",
-        unanimous(map(_verdict, gaps)),
+        f"Against global alignment, S4-A changes {changes}.{doubt}", unanimous(map(_verdict, gaps))
     )
+
+
+def _detectors(gap: Any) -> str:
+    if gap.detector == gap.rival_detector:
+        return ""
+    return f"; with {DETECTORS[gap.detector]} in place of {DETECTORS[gap.rival_detector]}"
 
 
 def _shifted_words(data: Dataset) -> str:

@@ -22,16 +22,16 @@ def gold(section: Section, data: Dataset) -> None:
         return
     section.heading(f"{data.name}: against the gold labels")
     _unscored(section, data)
-    spread = f"Intervals are over {data.resampled}."
+    over = f"Intervals are over {data.resampled}."
     if (estimates["detector"] == "cdf").any():
         caption = (
             f"The CDF detector on each set of landmarks, for {estimates['n'].max():,} words. "
-            f"Accuracy is the mean over nine thresholds, as in the paper. {spread}"
+            f"Accuracy is the mean over nine thresholds, as in the paper. {over}"
         )
         section.figure(f"{data.name}_scores", figures.scores(estimates), caption)
     bound = "The upper bound picks its threshold on the gold labels, and so is no result."
     main = estimates[estimates["landmarks"].isin([data.about.main_landmarks, "none"])]
-    caption = f"Every detector after {data.main} alignment. {spread} {bound}"
+    caption = f"Every detector after {data.main} alignment. {over} {bound}"
     section.table(f"{data.name}_detectors", _wide(main, GOLD_METRICS), caption, ".2f")
     everything = _wide(estimates, ("precision", "recall", *GOLD_METRICS))
     section.table(

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from glotlab.report.style import COLOURS, GREY, MARKERS, legend_below, panels
-from glotlab.studies.ssnmt.labels import CONTROLS, METRICS, system_name
+from glotlab.studies.ssnmt.labels import CONTROL_NAMES, METRICS, system_name
 from glotlab.studies.ssnmt.systems import MAIN, SYSTEMS
 from glotlab.studies.ssnmt.tables import BOTH
 
@@ -27,9 +27,9 @@ def by_epoch(estimates: pd.DataFrame, metrics: Sequence[str], columns: int = 2) 
         for system, line in kind.groupby("system", sort=False):
             place = known.index(system) % len(COLOURS)
             style: dict[str, Any] = {"color": COLOURS[place], "marker": MARKERS[place], "ms": 3.5}
-            if system in CONTROLS:
+            if system in CONTROL_NAMES:
                 style = {"color": GREY, "ls": CONTROL_DASHES[system], "marker": ".", "ms": 2}
-            label = CONTROLS.get(system, system)
+            label = CONTROL_NAMES.get(system, system)
             panel.plot(line["epoch"], line["value"], label=label, linewidth=1.2, **style)
             band = line["epoch"], line["low"], line["high"]
             panel.fill_between(*band, color=style["color"], alpha=0.12, linewidth=0)
@@ -46,7 +46,7 @@ def final_scores(estimates: pd.DataFrame, directions: Sequence[str], split: str)
     figure, axes = panels(2, size=(4.2, 0.9 + 0.24 * count), sharex=True, sharey=True)
     for panel, direction in zip(axes, directions, strict=True):
         shown = rows[rows["direction"] == direction]
-        colours = [GREY if system in CONTROLS else COLOURS[0] for system in shown["system"]]
+        colours = [GREY if system in CONTROL_NAMES else COLOURS[0] for system in shown["system"]]
         panel.hlines(range(count), shown["low"], shown["high"], colours)
         panel.scatter(shown["value"], range(count), s=18, c=colours, clip_on=False)
         panel.set_yticks(range(count), map(system_name, shown["architecture"], shown["system"]))

@@ -36,15 +36,16 @@ def _headline(section: Section, results: Results) -> None:
         scores = [one(kept, direction=direction) for direction in results.directions]
         both = " and ".join(f"{spread(row)} for {row.direction}" for row in scores)
         sentences = counted(scores[0].n, f"{results.split} sentence")
-        sentence = f"{name} reaches a BLEU of {both}, on {sentences}."
+        chosen = " that also chose its epoch" * (results.split == "dev")
+        seeds = counted(scores[0].seeds, "seed")
+        sentence = f"{name} reaches a BLEU of {both}, on {sentences}{chosen} ({seeds})."
     else:
         sentence = f"There is no BLEU for {name}, since there is no parallel dev or test set."
     pairs, bleu = _changes(results)
     if pairs:
         sentence += f" From epoch 1 to {pairs.epoch}, its pairs change by {spread(pairs, '+,.0f')}"
         sentence += f" and its dev BLEU by {spread(bleu, '+.1f')}." if bleu else "."
-    is_tested = pairs and bleu and results.featured.system not in CONTROLS
-    section.headline(sentence, _verdict([pairs, bleu]) if is_tested else "cannot tell")
+    section.headline(sentence, _verdict(results, pairs, bleu))
 
 
 def _changes(results: Results) -> tuple[Any, Any]:
@@ -81,7 +82,7 @@ def _growth(section: Section, results: Results) -> None:
             f", and mean BLEU on {bleu.n:,} dev sentences from {bleu.first:.1f} to "
             f"{bleu.last:.1f}, a change of {spread(bleu, '+.1f')}"
         )
-    section.finding(f"{sentence}.", _verdict([row for row in (pairs, bleu) if row]))
+    section.finding(f"{sentence}.", _verdict(results, pairs, bleu))
 
 
 def _comparison(
@@ -122,10 +123,12 @@ def _curriculum(section: Section, results: Results) -> None:
         f"{anchored.first:.1%} to {anchored.last:.1%}, a change of {spread(anchored, '+.1%')}, and "
         f"their length from {words.first:.1f} to {words.last:.1f} words, a change of "
         f"{spread(words, '+.1f')}, in samples of at least {words.n:,} pairs.",
-        _verdict([fewer_anchors, words]),
+        _verdict(results, fewer_anchors, words),
     )
 
 
-def _verdict(effects: list[Any]) -> Verdict:
-    """Of a claim that all of these are positive."""
+def _verdict(results: Results, *effects: Any) -> Verdict:
+    """Of a claim that all of these are positive. The paper makes none about a control."""
+    if not all(effects) or results.featured.system in CONTROLS:
+        return "cannot tell"
     return unanimous(verdict_from(effect.low, effect.high) for effect in effects)

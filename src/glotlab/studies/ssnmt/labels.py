@@ -1,7 +1,7 @@
 """What the report calls things."""
 
 ARCHITECTURES = {"transformer": "Transformer", "lstm": "LSTM"}
-CONTROLS = {"frozen": "frozen miner", "random": "random pairs", "gold": "gold pairs"}
+CONTROL_NAMES = {"frozen": "frozen miner", "random": "random pairs", "gold": "gold pairs"}
 METRICS = {
     "bleu": "BLEU",
     "chrf": "chrF",
@@ -15,4 +15,4 @@ METRICS = {
 
 
 def system_name(architecture: str, system: str) -> str:
-    return f"{ARCHITECTURES[architecture]} with {CONTROLS.get(system, system)}"
+    return f"{ARCHITECTURES[architecture]} with {CONTROL_NAMES.get(system, system)}"

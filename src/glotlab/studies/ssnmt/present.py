@@ -187,7 +187,7 @@ def _curriculum(section: Section, results: Results) -> None:
     estimates = where(results.by_epoch, **results.featured._asdict())
     if (sizes := where(estimates, metric="words")["n"]).empty:
         return
-    name = system_name(*results.featured)
+    name, corpus = system_name(*results.featured), results.corpus
     section.heading("What is mined, and when")
     section.figure(
         "curriculum",
@@ -198,7 +198,7 @@ def _curriculum(section: Section, results: Results) -> None:
     sample = tables.SAMPLE.frame(results.folder, **_first_run(results))
     ends = sample[sample["epoch"].isin([sample["epoch"].min(), sample["epoch"].max()])]
     shown = ends.sample(frac=1, random_state=0).groupby("epoch").head(SHOWN_PAIRS)
-    names = {"text_a": results.corpus.language_a, "text_b": results.corpus.language_b}
+    names = {"text_a": f"{corpus.language_a} text", "text_b": f"{corpus.language_b} text"}
     names |= {"score_ce": "Ce score", "score_ch": "Ch score", "correct": "true pair"}
     shown = shown.sort_values("epoch")[["epoch", *names]].dropna(axis="columns", how="all")
     caption = f"Pairs that {name} accepted in its first and last epoch, drawn at random."

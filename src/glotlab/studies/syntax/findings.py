@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from glotlab.report.section import Section
-from glotlab.report.verdicts import Verdict, verdict_from
-from glotlab.report.wording import bounds, listed
+from glotlab.report.verdicts import Verdict, unanimous, verdict_from
+from glotlab.report.wording import bounds, counted, listed
 from glotlab.studies.syntax import extrapolation, published
 from glotlab.studies.syntax.analyse import VIEWS
 from glotlab.studies.syntax.labels import (
@@ -35,21 +35,32 @@ def add_findings(section: Section, results: SetResults) -> None:
 def _headline(
     section: Section, results: SetResults, projection: tuple[str, Verdict] | None
 ) -> None:
-    """The claim rests on the projection, which can only be judged at the paper's sizes."""
+    """The claim is of gains, and of a projection that can only be judged at the paper's sizes."""
+    steps = list(_steps(results))
     changes = [
         f"{100 * step.difference:+.1f} points from {_levels(factor, span)} "
-        f"({bounds(100 * step.low, 100 * step.high)}; {step.observations} models a side)"
-        for factor, span, step in _steps(results)
+        f"({bounds(100 * step.low, 100 * step.high)}; {counted(step.models, 'model')} a side)"
+        for factor, span, step in steps
     ]
-    sentence = "The grid has one size and one width, so it shows the effect of neither."
+    sentence = "No two sizes or widths of this grid can be compared."
     if changes:
         sentence = f"Mean accuracy on {results.name} changes by {listed(changes)}."
-    if projection and _like_the_paper(results):
-        section.headline(f"{sentence} {projection[0]}", projection[1])
+    if projection and _projects_like_the_paper(results):
+        gains = [_verdict_of_gain(step) for by, span, step in steps if _claims_gain(by, span)]
+        section.headline(f"{sentence} {projection[0]}", unanimous([*gains, projection[1]]))
     else:
-        sizes = " and ".join(map(short, published.PROJECTED_FROM))
-        needed = f"The claim rests on the paper's own pairs, and on LSTMs of {sizes} words."
+        sizes = " to ".join(map(short, published.PROJECTED_FROM))
+        needed = f"The claim needs the paper's own pairs, and a projection from {sizes} words."
         section.headline(f"{sentence} {needed}", "cannot tell")
+
+
+def _projects_like_the_paper(results: SetResults) -> bool:
+    span = tuple(results.needs[["start", "end"]].iloc[0])
+    return _like_the_paper(results) and span == published.PROJECTED_FROM
+
+
+def _claims_gain(factor: str, span: tuple[int, int]) -> bool:
+    return factor == "words" or span[0] < published.WIDEST_THAT_HELPS
 
 
 def _like_the_paper(results: SetResults) -> bool:
@@ -76,21 +87,20 @@ def _levels(factor: str, span: tuple[int, int]) -> str:
 
 def _effects(section: Section, results: SetResults) -> None:
     for factor, span, step in _steps(results):
-        claims_gain = factor == "words" or span[0] < published.WIDEST_THAT_HELPS
         section.finding(
             f"From {_levels(factor, span)}, mean accuracy on {results.name} goes from "
             f"{step.start_accuracy:.1%} to {step.end_accuracy:.1%}: {100 * step.difference:+.1f} "
             f"points ({bounds(100 * step.low, 100 * step.high)}). The Bayes factor is "
             f"{_factor(step.bayes_factor)} (n = {step.observations} a side).",
-            _verdict_of_gain(step) if claims_gain else _verdict_of_no_gain(step),
+            _verdict_of_gain(step) if _claims_gain(factor, span) else _verdict_of_no_gain(step),
         )
 
 
 def _against_pretrained(section: Section, results: SetResults) -> None:
-    if results.headline.empty:
+    if results.not_beaten.empty:
         return
-    together = results.headline[results.headline["scoring"].isin(VIEWS)]
-    row = next((results.headline if together.empty else together).itertuples())
+    together = results.not_beaten[results.not_beaten["scoring"].isin(VIEWS)]
+    row = next((results.not_beaten if together.empty else together).itertuples())
     who = f"{row.model} ({RULE_NAMES.get(row.scoring, row.scoring)})"
     verdict: Verdict = "cannot tell"
     if _like_the_paper(results):  # its claim is that they fail in most constructions
@@ -106,7 +116,7 @@ def _against_pretrained(section: Section, results: SetResults) -> None:
 def _projection(results: SetResults) -> tuple[str, Verdict] | None:
     if results.needs.empty:
         return None
-    goal = min(results.needs["goal"])  # human accuracy, where it is known
+    goal = "human" if "human" in set(results.needs["goal"]) else "near_perfect"
     rows = results.needs[results.needs["goal"] == goal]
     outcomes, span = rows["outcome"].value_counts(), tuple(rows[["start", "end"]].iloc[0])
     never, reached = (outcomes.get(o, 0) for o in (extrapolation.NEVER, extrapolation.REACHED))
@@ -124,7 +134,7 @@ def _projection(results: SetResults) -> tuple[str, Verdict] | None:
             f"({word_count(last.low)} to {word_count(last.high)})."
         )
     verdict: Verdict = "cannot tell"
-    if _like_the_paper(results) and span == published.PROJECTED_FROM:
+    if _projects_like_the_paper(results):
         least = math.log10(published.WORDS_NEEDED[goal])
         verdict = verdict_from(rows["low"].max() - least, rows["high"].max() - least)
     return sentence, verdict

@@ -126,7 +126,7 @@ def _comparisons(section: Section, results: SetResults) -> None:
     )
     section.table(
         f"headline_{results.name}",
-        _named(results.headline)[["model", "constructions", "not_beaten", "low", "high"]],
+        _named(results.not_beaten)[["model", "constructions", "not_beaten", "low", "high"]],
         "The constructions in which a model is no more accurate than those LSTMs.",
         {"low": ".0f"},
     )

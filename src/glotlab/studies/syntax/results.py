@@ -14,9 +14,10 @@ class SetResults:
     def __init__(self, folder: Path, name: str, bayes_unit: str) -> None:
         self.folder, self.name, self.unit = folder, name, bayes_unit
         self.accuracy = self.rows(tables.ACCURACY, common=True)
-        self.steps = self.rows(tables.BAYES_FACTORS, unit=bayes_unit)
+        models = self.rows(tables.BAYES_FACTORS, unit="model")["observations"]
+        self.steps = self.rows(tables.BAYES_FACTORS, unit=bayes_unit).assign(models=models)
         self.comparisons = self.rows(tables.COMPARISONS)
-        self.headline = self.rows(tables.HEADLINE)
+        self.not_beaten = self.rows(tables.HEADLINE)
         self.needs = self.rows(tables.EXTRAPOLATION)
         self.trainings = tables.TRAININGS.frame(folder)
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from glotlab.report.frames import where
 from glotlab.report.section import Section
-from glotlab.report.verdicts import Verdict, unanimous
+from glotlab.report.verdicts import Verdict, unanimous, verdict_from
 from glotlab.report.wording import bounds, counted, listed
 from glotlab.studies.typology import tables
 from glotlab.studies.typology.labels import TASK_NAMES, title
@@ -58,8 +58,6 @@ def _interval(test: Any) -> str:
 
 def _verdict(test: Any) -> Verdict:
     """A claim about types needs evidence over languages, as well as over items and seeds."""
-    if test.permutation_p < LEVEL and not test.gap_low <= 0:
-        return "supports"
-    if test.permutation_p > 1 - LEVEL and test.gap < 0 and not test.gap_high >= 0:
-        return "contradicts"
-    return "cannot tell"
+    low, high = (test.gap, test.gap) if pd.isna(test.gap_low) else (test.gap_low, test.gap_high)
+    p = test.permutation_p if test.gap > 0 else test.reverse_p
+    return verdict_from(low, high) if p < LEVEL else "cannot tell"

@@ -56,6 +56,7 @@ def compare_groups(pairs: pd.DataFrame) -> dict[str, Any]:
     result |= {"intra": intra.mean(), "inter": inter.mean(), "gap": inter.mean() - intra.mean()}
     if len(intra) and len(inter):
         result["permutation_p"] = permutation_p(pairs)
+        result["reverse_p"] = permutation_p(pairs.assign(loss=-pairs["loss"]))
     if min(len(intra), len(inter)) < 2 or pairs["loss"].nunique() < 2:
         return result
     anova, kruskal = stats.f_oneway(intra, inter), stats.kruskal(intra, inter)

@@ -116,6 +116,7 @@ GROUP_TESTS = Table(
     kruskal_p=REAL,
     papers_test=TEXT,
     permutation_p=REAL,
+    reverse_p=REAL,  # of so small a gap; with ties, this is more than 1 - permutation_p
 )
 _ESTIMATE = {
     "term": TEXT,
