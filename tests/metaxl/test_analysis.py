@@ -110,7 +110,7 @@ def test_a_classifier_with_one_answer_is_pointed_out(tmp_path, joint, cautions):
     section = Section(tmp_path, PAPER)
     findings._constant_answers(section, tmp_path)
     assert len(section.cautions) == cautions
-    assert all("1 of 2 models (joint)" in caution for caution in section.cautions)
+    assert all("1 of 2 models (joint on qu)" in caution for caution in section.cautions)
 
 
 def test_the_published_figures_stand_beside_ours(tmp_path):

@@ -10,7 +10,7 @@ from glotlab.report.section import Section
 from glotlab.report.verdicts import Verdict, unanimous, verdict_between_trainings, verdict_from
 from glotlab.report.wording import bounds, listed
 from glotlab.studies.metaxl import tables
-from glotlab.studies.metaxl.labels import resampled, title
+from glotlab.studies.metaxl.labels import TASK_NAMES, resampled, title
 from glotlab.studies.metaxl.methods import BASELINE
 from glotlab.studies.metaxl.settings import RELATED
 
@@ -67,15 +67,17 @@ def _verdict(row: Any) -> Verdict:
 
 
 def _constant_answers(section: Section, folder: Path) -> None:
-    """Calling every text positive earns an F1 that looks respectable."""
-    rows = tables.PREDICTIONS.frame(folder, variant="main", task="sentiment")
-    answers = rows.explode("predicted").groupby(tables.RUN)["predicted"].nunique()
-    if len(constant := answers[answers == 1]):
-        section.caution(
-            f"Sentiment: {len(constant)} of {len(answers)} models "
-            f"({', '.join(constant.index.unique('method'))}) give every test text the same label, "
-            "so their F1 shows no learning. Train for longer."
-        )
+    """Calling every text positive even earns an F1 that looks respectable."""
+    rows = tables.PREDICTIONS.frame(folder, [*tables.RUN, "predicted"], variant="main")
+    answers = rows.explode("predicted").groupby(tables.RUN, as_index=False)["predicted"].nunique()
+    for task, runs in answers.groupby("task"):
+        if len(constant := where(runs, predicted=1)):
+            names = (constant["method"] + " on " + constant["target"]).unique()
+            section.caution(
+                f"{TASK_NAMES[task]}: {len(constant)} of {len(runs)} models ({', '.join(names)}) "
+                "learnt nothing, and gave the same label throughout the test set. Train for "
+                "longer, or at a lower rate."
+            )
 
 
 def _short_sources(section: Section, folder: Path) -> None:

@@ -145,7 +145,7 @@ def rank_agreement(agreement: pd.DataFrame) -> Figure:
             panel.fill_between(
                 by_size.index, by_size["min"], by_size["max"], color=COLOURS[index], alpha=0.2, lw=0
             )
-        panel.set(xlabel="k", title=title)
-    axes[0].set_ylabel("Spearman's rho on the top k words")
+        panel.set(xlabel="top k words", title=title)
+    axes[0].set_ylabel("Spearman's rho")
     legend_below(figure, axes)
     return figure

@@ -54,10 +54,15 @@ def planted(section: Section, data: Dataset) -> None:
     estimates = data.rows(tables.SCORE_INTERVALS)
     section.table(
         f"{data.name}_detectors",
-        _wide(estimates[~estimates["detector"].str.startswith("cdf_")], PLANTED_METRICS),
+        _wide(estimates[~estimates["detector"].str.startswith("cdf_")], PLANTED_METRICS).drop(
+            columns="landmarks"
+        ),
         f"After {data.main} alignment. Each AUC sets one kind of plant against the untouched "
         f"words. Intervals are over {data.resampled}.",
-        ".3f",
+        {
+            METRICS[metric]: ".3f" if metric == "false_alarms" else ".2f"
+            for metric in PLANTED_METRICS
+        },
     )
 
 

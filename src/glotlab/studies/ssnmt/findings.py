@@ -103,10 +103,13 @@ def _comparison(
     parts = " and ".join(
         f"{spread(gap, '+.1f')} from that of {rivals[gap.rival_system]}" for gap in gaps
     )
-    seeds = counted(min(gap.seeds for gap in gaps), "seed")
+    seeds = min(gap.seeds for gap in gaps)
+    over = (
+        f"over {seeds} seeds" if seeds > 1 else "in one run" + ", which cannot settle it" * is_claim
+    )
     sentence = (
         f"{question} With the {ARCHITECTURES[architecture]}, {MAIN}'s mean BLEU on {gaps[0].n:,} "
-        f"{results.split} sentences differs by {parts}, over {seeds}."
+        f"{results.split} sentences differs by {parts}, {over}."
     )
     verdict = unanimous(verdict_between_trainings(gap.low, gap.high, gap.seeds) for gap in gaps)
     section.finding(sentence, verdict if is_claim else None)

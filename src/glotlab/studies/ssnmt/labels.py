@@ -8,7 +8,7 @@ METRICS = {
     "pairs": "accepted pairs",
     "precision": "precision",
     "recall": "recall",
-    "anchored": "share with a number or name",
+    "anchored": "share with number or name",
     "words": "words in a sentence",
     "rarity": "rarity, in bits for a piece",
 }

@@ -83,7 +83,7 @@ def _translation(section: Section, results: Results) -> None:
         for direction in results.directions
     }
     table = _by_system(results, split, columns)
-    section.table("translation", table, f"On {count:,} {split} sentences. sacreBLEU: {signatures}.")
+    section.table("translation", table, f"Scores on {count:,} {split} sentences. {signatures}.")
     _contrasts(section, results)
     _beside_published(section, results)
     _sample_translations(section, results)
@@ -177,7 +177,7 @@ def _mining(section: Section, results: Results) -> None:
     table.insert(2, "accepted pairs", list(where(results.kept, metric="pairs")["value"]))
     epochs = results.trainings.groupby(tables.SYSTEM, sort=False)["kept_epoch"]
     table.insert(2, "epoch", [", ".join(map(str, kept)) for _, kept in epochs])
-    caption = "In the epoch whose weights were kept. The pairs themselves are in ssnmt/pairs/."
+    caption = "Mining in the epoch whose weights were kept. The pairs are in ssnmt/pairs/."
     section.table(
         "mining", table, caption, {"accepted pairs": ",.0f"} | dict.fromkeys(shares, ".2f")
     )
