@@ -102,13 +102,15 @@ def test_the_finding_follows_the_result(tmp_path, right, seeds, words, verdict):
     assert finding["verdict"] == headline["verdict"] == verdict
 
 
-@pytest.mark.parametrize(("joint", "cautions"), [(100, 1), (99, 0)])
-def test_a_classifier_with_one_answer_is_pointed_out(tmp_path, joint, cautions):
+@pytest.mark.parametrize(("joint", "f1", "cautions"), [(100, 0.6, 1), (99, 0.6, 0), (99, 0, 1)])
+def test_a_model_that_learnt_nothing_is_pointed_out(tmp_path, joint, f1, cautions):
     rows = predictions("joint", range(joint)) + predictions("metaxl", range(50))
     texts = [row | {"task": "sentiment", "predicted": row["predicted"][:1]} for row in rows]
     tables.PREDICTIONS.write(tmp_path, texts)
+    scored = [(texts[0], f1), (texts[-1], 0.5)]
+    tables.SCORES.write(tmp_path, [run | {"metric": "f1", "value": value} for run, value in scored])
     section = Section(tmp_path, PAPER)
-    findings._constant_answers(section, tmp_path)
+    findings._failed_trainings(section, tmp_path)
     assert len(section.cautions) == cautions
     assert all("1 of 2 models (joint on qu)" in caution for caution in section.cautions)
 

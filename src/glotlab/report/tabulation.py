@@ -59,7 +59,7 @@ def _shown(value: Any, spec: str) -> str:
         return "yes" if value else "no"
     if isinstance(value, int):
         return f"{value:,}"
-    return format(value, spec) if isinstance(value, float) else str(value)
+    return format(value, f"z{spec}") if isinstance(value, float) else str(value)
 
 
 def as_latex(columns: list[Column]) -> str:

@@ -23,7 +23,7 @@ OUTCOMES = {
 
 def add_findings(section: Section, folder: Path) -> None:
     _gains(section, tables.COMPARISONS.frame(folder))
-    _constant_answers(section, folder)
+    _failed_trainings(section, folder)
     _short_sources(section, folder)
 
 
@@ -66,17 +66,17 @@ def _verdict(row: Any) -> Verdict:
     return verdict_between_trainings(row.low, row.high, row.seeds)
 
 
-def _constant_answers(section: Section, folder: Path) -> None:
+def _failed_trainings(section: Section, folder: Path) -> None:
     """Calling every text positive even earns an F1 that looks respectable."""
     rows = tables.PREDICTIONS.frame(folder, [*tables.RUN, "predicted"], variant="main")
     answers = rows.explode("predicted").groupby(tables.RUN, as_index=False)["predicted"].nunique()
-    for task, runs in answers.groupby("task"):
-        if len(constant := where(runs, predicted=1)):
-            names = (constant["method"] + " on " + constant["target"]).unique()
+    scores = tables.SCORES.frame(folder, [*tables.RUN, "value"], metric="f1")
+    for task, runs in answers.merge(scores).groupby("task"):
+        if len(failed := runs.query("predicted == 1 or value == 0")):
+            names = (failed["method"] + " on " + failed["target"]).unique()
             section.caution(
-                f"{TASK_NAMES[task]}: {len(constant)} of {len(runs)} models ({', '.join(names)}) "
-                "learnt nothing, and gave the same label throughout the test set. Train for "
-                "longer, or at a lower rate."
+                f"{TASK_NAMES[task]}: {len(failed)} of {len(runs)} models ({', '.join(names)}) "
+                "gave one answer throughout, or no right one. They may need longer training."
             )
 
 

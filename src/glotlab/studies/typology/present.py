@@ -9,7 +9,7 @@ import pandas as pd
 
 from glotlab.report.frames import in_points
 from glotlab.report.section import Section
-from glotlab.report.wording import counted, span
+from glotlab.report.wording import counted, listed, span
 from glotlab.studies.typology import figures, groups, tables
 from glotlab.studies.typology.findings import add_findings
 from glotlab.studies.typology.labels import BASIS_NAMES, METRIC_NAMES, TERM_NAMES, TEST_NAMES, title
@@ -60,6 +60,11 @@ def _scores(section: Section, folder: Path, type_of: pd.Series) -> None:
     home = scores[scores["source"] == scores["target"]]
     home = in_points(home, "value").rename(columns={"value": "score"})
     home = home.merge(baselines[["task", "target", "majority"]], how="left")
+    for (task, model), failed in home.query("score <= majority + 1e-6").groupby(["task", "model"]):
+        section.caution(
+            f"{title(task, model)}: on {listed(failed['source'])}, the model is no better at its "
+            "own language than the majority baseline, so its transfer losses mean nothing."
+        )
     columns = ["task", "model", "source", "score", "low", "high", "majority", "n"]
     caption = "Each source on itself, in points, with its interval and the majority baseline."
     section.table("in_language", home[columns], caption, {"n": ",.0f"})
