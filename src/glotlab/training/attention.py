@@ -7,7 +7,7 @@ from glotlab.training.dropout import dropout
 
 
 def attention(
-    query: Tensor, key: Tensor, value: Tensor, allowed: Tensor | None, rate: float = 0.0
+    query: Tensor, key: Tensor, value: Tensor, allowed: Tensor, rate: float = 0.0
 ) -> Tensor:
     """Each is [rows, heads, length, head size]. `allowed` is a mask, and `rate` that of dropout.
 
@@ -16,9 +16,6 @@ def attention(
     if not query.is_cpu:
         return nn.functional.scaled_dot_product_attention(query, key, value, allowed, rate)
     scores, scale = query @ key.contiguous().mT, query.shape[-1] ** -0.5
-    if allowed is None:
-        scores = scores * scale
-    else:
-        scores = torch.where(allowed, 0, -torch.inf).to(scores.dtype).add(scores, alpha=scale)
+    scores = torch.where(allowed, 0, -torch.inf).to(scores.dtype).add(scores, alpha=scale)
     weights = scores.softmax(-1)
     return (dropout(weights, rate) if rate else weights) @ value

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from glotlab.studies.ssnmt.shapes import TransformerShape
 
 POSITIONS = 2048  # enough for the longest translation of the longest source
+STEPS_AHEAD = 4  # for which the cache makes room at once
 
 
 class Attention(nn.Module):
@@ -52,7 +53,7 @@ class Attention(nn.Module):
     def of_source(self, memory: Tensor) -> list[Tensor]:
         return self._by_head(self.project_source(memory))
 
-    def attend(self, states: Tensor, parts: list[Tensor], mask: Tensor | None) -> Tensor:
+    def attend(self, states: Tensor, parts: list[Tensor], mask: Tensor) -> Tensor:
         queries, keys, values = parts
         mixed = attention(queries, keys, values, mask)
         return states + self.dropout(self.output(mixed.transpose(1, 2).reshape(states.shape)))
@@ -124,7 +125,7 @@ class Transformer(Network):
         return self.decoder_norm(states).flatten(0, 1), labels.ravel()
 
     def start(self, sources: Sentences, beam: int) -> Decoding:
-        return Cache(self, lay_out(sources, padded(lengths_of(sources))))
+        return Cache(self, lay_out(sources, padded(lengths_of(sources))), beam)
 
     def read(self, source: Tokens) -> Tensor:
         states = self.embed(self.tensor(source.ids), self.tensor(source.positions))
@@ -146,33 +147,50 @@ class Transformer(Network):
 
 
 class Cache(Decoding):
-    """A source's keys and values are held once, and its hypotheses ask them together."""
+    """A sentence's hypotheses ask its keys and values together, so none is moved with the beam.
 
-    def __init__(self, network: Transformer, source: Tokens) -> None:
+    Each step fills a slot for each hypothesis, and a mask shows a hypothesis only its ancestors'.
+    """
+
+    def __init__(self, network: Transformer, source: Tokens, beam: int) -> None:
         memory = network.read(source)
-        self.network = network
+        self.network, self.beam, self.steps = network, beam, 0
         self.layers = [layer for layer in network.decoder if isinstance(layer, DecoderLayer)]
-        self.mask = network.tensor(source.owners != NOBODY)[:, None, None]
-        self.sources = [layer.crossing.of_source(memory) for layer in self.layers]
-        self.pasts: list[list[Tensor]] = [[] for _ in self.layers]  # keys and values
-        self.position = torch.zeros(1, dtype=torch.long, device=memory.device)
+        self.source_mask = network.tensor(source.owners != NOBODY)[:, None, None]
+        # For each layer, keys and values: [sentences, heads, columns or slots, width / heads].
+        self.sources = [
+            [part.contiguous() for part in layer.crossing.of_source(memory)]
+            for layer in self.layers
+        ]
+        self.pasts = [[part[:, :, :0] for part in source] for source in self.sources]
+        self.ancestors = self.source_mask.new_zeros(len(memory), beam, 0)  # [.., slots]
 
     def advance(self, ids: Tensor) -> Tensor:
-        states = self.network.embed(ids, self.position)
-        self.position += 1
+        if self.steps % STEPS_AHEAD == 0:
+            self._add_slots(STEPS_AHEAD * self.beam)
+        slots = slice(self.steps * self.beam, (self.steps + 1) * self.beam)
+        self.ancestors[..., slots].diagonal(dim1=1, dim2=2).fill_(True)
+        states = self.network.embed(ids, ids.new_full((1,), self.steps))
         for layer, source, past in zip(self.layers, self.sources, self.pasts, strict=True):
-            queries, *new = layer.attention.own(states.flatten(0, 1)[:, None])
-            past[:] = [torch.cat(both, 2) for both in zip(past, new, strict=True)] if past else new
-            states = layer.attention.attend(states, [queries, *past], None)
-            states = layer.feed_forward(layer.crossing(states, self.mask, source))
+            keys, values = past
+            queries, keys[:, :, slots], values[:, :, slots] = layer.attention.own(states)
+            states = layer.attention.attend(states, [queries, *past], self.ancestors[:, None])
+            states = layer.feed_forward(layer.crossing(states, self.source_mask, source))
+        self.steps += 1
         return self.network.decoder_norm(states)
 
     def follow(self, parents: Tensor) -> None:
-        self.pasts = [[part.index_select(0, parents) for part in past] for past in self.pasts]
+        self.ancestors = self.ancestors.flatten(0, 1)[parents].unflatten(0, (-1, self.beam))
 
     def keep(self, sentences: Tensor) -> None:
-        self.mask = self.mask[sentences]
-        self.sources = [[part[sentences] for part in source] for source in self.sources]
+        self.source_mask = self.source_mask[sentences]
+        for parts in self.sources + self.pasts:
+            parts[:] = [part.index_select(0, sentences) for part in parts]
+
+    def _add_slots(self, count: int) -> None:
+        self.ancestors = functional.pad(self.ancestors, (0, count))
+        for past in self.pasts:
+            past[:] = [functional.pad(part, (0, 0, 0, count)) for part in past]
 
 
 def sinusoids(positions: int, width: int) -> Tensor:
