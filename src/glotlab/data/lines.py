@@ -21,11 +21,18 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line with its number, from 1. Only LF and CRLF end a line."""
     if advice := NOT_TEXT.get(suffix := plain_suffix(path)):
         raise UserError(f"{path}: a {suffix} file cannot be read. {advice}.")
-    return enumerate(chain.from_iterable(_batches(path)), 1)
+    batches = (lines for part in _whole_lines(path) for lines in _decoded(path, *part))
+    return enumerate(chain.from_iterable(batches), 1)
 
 
-def _batches(path: Path) -> Iterator[list[str]]:
-    """Many lines are decoded and split at once, which is several times as fast as one by one."""
+def numbered_byte_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    """For a format in which bytes that are not UTF-8 are no fault."""
+    for number, data in _whole_lines(path):
+        yield from enumerate(data.split(b"\n"), number)
+
+
+def _whole_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    """Many at once, after the first one's number. They decode several times as fast that way."""
     number, size = 1, 0
     unfinished: list[bytes] = []
     for block in byte_blocks(path):
@@ -35,14 +42,14 @@ def _batches(path: Path) -> Iterator[list[str]]:
         if newline:
             data = b"".join([*unfinished, ended])
             unfinished, size = [], 0
-            yield from _decoded(path, number, data)
+            yield number, data
             number += data.count(b"\n") + 1
         unfinished.append(rest)
         size += len(rest)
     if last := b"".join(unfinished):
         if number == 1 and b"\r" in last[:-1] and b"\0" not in last:
             raise UserError(f"{path}:1: its lines end with CR alone. Save it with LF.")
-        yield from _decoded(path, number, last)
+        yield number, last
 
 
 def _decoded(path: Path, number: int, data: bytes) -> Iterator[list[str]]:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from glotlab.data import rows
-from glotlab.data.compression import open_bytes, plain_suffix
+from glotlab.data.compression import plain_suffix
 from glotlab.data.faults import Faults
+from glotlab.data.lines import numbered_byte_lines
 from glotlab.data.table_files import stream_rows
 from glotlab.errors import UserError
 
@@ -44,11 +45,15 @@ def read_articles(path: Path) -> Iterator[Article]:
 
 def read_links(path: Path) -> Iterator[Link]:
     """Read as bytes, since MediaWiki cuts long titles in the middle of a character."""
-    with open_bytes(path) as file:
-        for line in file:
-            for match in _LINK.finditer(line):
-                page, language, title = (part.decode(errors="replace") for part in match.groups())
-                yield Link(page, language, _plain(re.sub(r"\\(.)", r"\1", title)))
+    last = 0, b";"
+    for number, line in numbered_byte_lines(path):
+        for match in _LINK.finditer(line):
+            page, language, title = (part.decode(errors="replace") for part in match.groups())
+            yield Link(page, language, _plain(re.sub(r"\\(.)", r"\1", title)))
+        if line.strip() and not line.startswith(b"--"):
+            last = number, line
+    if not last[1].rstrip().endswith(b";"):
+        raise UserError(f"{path}:{last[0]}: the dump ends inside a statement, so it is cut short.")
 
 
 def _plain(title: str) -> str:
