@@ -1,5 +1,6 @@
 """BLEU and chrF by sacreBLEU, through counts for each sentence, which the bootstrap can sum."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,9 +13,10 @@ METRICS: dict[str, Metric] = {"bleu": BLEU(), "chrf": CHRF()}
 
 
 class References:
-    """One language's side of a test set, as it was read."""
+    """One language's side of a test set, as it was read, but with its accents composed."""
 
     def __init__(self, sentences: Sequence[str], language: str) -> None:
+        sentences = [unicodedata.normalize("NFC", sentence) for sentence in sentences]
         tokeniser = TOKENISERS.get(language.lower().replace("_", "-").partition("-")[0], "13a")
         self.metrics: dict[str, Metric] = {
             # Without `force` it warns of tokenised text, even if the references are so too.

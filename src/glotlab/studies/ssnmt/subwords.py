@@ -6,6 +6,7 @@ from pathlib import Path
 
 import sentencepiece
 
+from glotlab.data.plain_text import plain_text
 from glotlab.errors import UserError
 
 PAD, UNKNOWN, START, END = range(4)
@@ -31,6 +32,8 @@ class Subwords:
                 hard_vocab_limit=False,
                 character_coverage=0.99995,
                 byte_fallback=True,
+                # The default would take away Chinese commas and Persian half-spaces.
+                normalization_rule_name="identity",
                 pad_id=PAD,
                 unk_id=UNKNOWN,
                 bos_id=START,
@@ -57,8 +60,8 @@ class Subwords:
         return len(self._processor)
 
     def encode(self, sentences: Sequence[str], threads: int = 1) -> list[list[int]]:
-        return self._processor.encode(list(sentences), num_threads=threads)
+        return self._processor.encode(list(map(plain_text, sentences)), num_threads=threads)
 
     def decode(self, ids: Sequence[int]) -> str:
         """Ordinary text on one line, even if the bytes that a model chose spell a line break."""
-        return " ".join(self._processor.decode(list(ids)).split())
+        return plain_text(self._processor.decode(list(ids)))
