@@ -27,5 +27,5 @@ def test_a_string_of_both_languages_gets_the_count_weighted_mean(apart):
 
 
 def test_languages_without_common_strings_are_refused(apart):
-    with pytest.raises(UserError, match="2 frequent strings in common"):
+    with pytest.raises(UserError, match="word vectors: 2, where 5 are needed"):
         apart(mapping_cases.matched_share, 2, 1)

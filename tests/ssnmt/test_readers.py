@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -12,11 +13,13 @@ from hypothesis import strategies as st
 
 from glotlab.cells.job import Input
 from glotlab.cells.workspace import Workspace
+from glotlab.data import lines
 from glotlab.data.formats import documents, parallel
+from glotlab.data.formats.wikipedia import read_links
 from glotlab.data.inspection import inspect
 from glotlab.data.sentences import split_sentences
 from glotlab.errors import UserError
-from glotlab.studies.ssnmt import dealing, held_out, jobs, overlap, read_documents, wikipedia
+from glotlab.studies.ssnmt import dealing, held_out, jobs, read_documents, wikipedia
 from glotlab.studies.ssnmt.cell_tables import GOLD, HELD_OUT
 from glotlab.studies.ssnmt.documents import Documents, stream_lines, unlinked_file
 from glotlab.studies.ssnmt.settings import Dealing
@@ -66,6 +69,12 @@ def stored(name="cell"):
         ("今天下雨。他说：「走吧！」我们走了。", 3),
         ("वह आया। वह गया।", 2),
         ("a dog runs . a cat sits .", 2),
+        ("dr. li left... and came back. it rained! who knows?", 3),
+        ("It is big.[1][2] It is old.", 2),
+        ("ის მოვიდა UN-დან. ის წავიდა.", 2),
+        ("သူလာတယ်။ သူသွားတယ်။", 2),
+        ("គាត់មក។គាត់ទៅ។", 2),
+        ("ཁོ་ཡོང་། ཁོ་སོང་།", 2),
         ("Heading\n\nOne\u2028line", 2),
     ],
 )
@@ -87,18 +96,35 @@ def test_splitting_loses_only_white_space(text):
             "\ufeffMy set\r\n\r\nid\tFR\tEn\r\n" + "\r\n".join(f"1\t{b}\t{a}" for a, b in PAIRS),
         ),
         ("p.csv", pd.DataFrame(PAIRS, columns=["source", "target"]).to_csv(index=False, sep=";")),
+        ("p.tsv", "French (fr)\ttext_EN\n" + "\n".join(f"{b}\t{a}" for a, b in PAIRS)),
         ("p.jsonl", "\n".join(json.dumps({"fr": b, "en": a}) for a, b in PAIRS)),
     ],
 )
 def test_a_table_of_pairs_in_any_layout(name, text):
     assert list(parallel.read([write(name, text)], EN_FR)) == PAIRS
-    assert inspect(Path(name), "parallel")["items"] == 3
+    if "(fr)" not in text:  # only `languages` tells that these are codes
+        assert inspect(Path(name), "parallel")["items"] == 3
+
+
+CELLS = st.text("aé雨 ,;\t\"'\\\n.", max_size=20).map(lambda text: f"<{text}>")
+
+
+@given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=5), st.sampled_from(",;"))
+def test_any_texts_come_back_from_a_table(pairs, separator):
+    frame = pd.DataFrame(pairs, columns=EN_FR)[["fr", "en"]]
+    frame.to_csv("any.csv", sep=separator, index=False)
+    frame.to_json("any.jsonl", orient="records", lines=True)
+    for path in map(Path, ["any.csv", "any.jsonl"]):
+        assert list(parallel.read([path], EN_FR)) == pairs
+        assert [linked.texts for linked in documents.read([path], EN_FR)] == pairs
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("English\tFrench\nA dog.\tUn chien.\n", r"p.tsv:1: expected a header that names 'en' and"),
+        ("French sentence\tEnglish sentence\nUn chien.\tA dog.\n", "p.tsv:1: expected a header"),
+        ("A dog.\nA cat.\n", "If the other language has a file of its own, name both"),
         ("A dog.\tUn chien.\tCC BY\n", "p.tsv:1: expected a header"),
         ("A dog.\tUn chien.\nA\tcat.\tUn chat.\n", "p.tsv:2: expected 2 columns, found 3"),
         ("", "no rows"),
@@ -132,7 +158,14 @@ def test_unequal_sides_name_both_files_and_counts():
 
 
 @pytest.mark.parametrize(
-    "names", [("dev.fr", "dev.en"), ("d.en-fr.fr.gz", "d.en-fr.en.gz"), ("FR/d", "EN/d")]
+    "names",
+    [
+        ("dev.fr", "dev.en"),
+        ("d.en-fr.fr.gz", "d.en-fr.en.gz"),
+        ("FR/d", "EN/d"),
+        ("dev.fr.gz", "dev.en"),
+        ("fr/en-fr.txt", "en/my_en-fr.txt"),
+    ],
 )
 def test_names_that_tell_the_language_overrule_the_order(names):
     files = [write(name, text) for name, text in zip(names, ["chien", "dog"], strict=True)]
@@ -179,6 +212,7 @@ def test_documents_read_alike_from_a_table_and_from_folders():
             {"en": "A dog.", "de": "Ein Hund."},
             "d.jsonl:1: expected a header that names 'en' and 'fr'",
         ),
+        ({"en": str(["A dog.", "It's mine."]), "fr": "Oui."}, "d.jsonl:1: a list of sentences"),
         ({"en": "A dog.", "fr": ""}, "no document has text in both"),
         ({"en": "Go. " * 10_001, "fr": "Va."}, "d.jsonl:1: a document of 10,001 sentences"),
     ],
@@ -193,14 +227,12 @@ def test_folders_without_a_common_name():
         list(documents.read([write("en/dog.txt", "a").parent, write("fr/chien.txt", "b").parent]))
 
 
-def test_references_stay_untouched_and_overlap_is_counted():
-    run(read_documents, reading(write("d.jsonl", '{"en": "Rain fell .", "fr": "Oui."}')), "docs")
+def test_references_stay_untouched():
     files = write("t.en", "Rain  fell .\n\nSun.\n"), write("t.fr", "Il\u00a0pleut .\ny\nSoleil… \n")
     text = jobs.ParallelText(files=inputs(*files), languages=EN_FR)
     assert run(held_out, jobs.ReadHeldOut(text=text)) == {"pairs": 2, "with_an_empty_side": 1}
-    counting = jobs.CountOverlap(documents=inputs("docs")[0], held_out={"test": inputs("cell")[0]})
-    assert run(overlap, counting, "overlap") == {"test_in_documents": 1}
-    assert HELD_OUT.read(Path("cell"))["b"].to_pylist() == ["Il\u00a0pleut .", "Soleil… "]
+    pairs = HELD_OUT.read(Path("cell")).to_pydict()
+    assert (pairs["line"], pairs["b"]) == ([1, 3], ["Il\u00a0pleut .", "Soleil… "])
 
 
 def test_dealing_marks_exactly_the_true_pairs_and_uses_no_pair_twice():
@@ -270,7 +302,23 @@ def test_the_wikipedia_join_with_awkward_titles(order):
 
 
 def test_a_rehearsal_stops_the_join_early():
-    assert run(wikipedia, joining(DUMP, most=2))["documents"] == 2
+    assert run(wikipedia, joining(DUMP + "');", most=2))["documents"] == 2
+
+
+@given(st.lists(st.text("a雨'\"\\(),;1", min_size=1, max_size=12), min_size=1, max_size=5))
+def test_any_titles_come_back_from_a_dump(titles):
+    escaped = (re.sub(r"""['"\\]""", r"\\\g<0>", title) for title in titles)
+    values = ",".join(f"({page},'en','{title}')" for page, title in enumerate(escaped))
+    dump = write("any.sql", f"INSERT INTO `langlinks` VALUES {values};\n-- Dump completed\n")
+    assert list(read_links(dump)) == [(str(n), "en", title) for n, title in enumerate(titles)]
+
+
+def test_a_dump_that_is_cut_short_or_has_an_endless_line_is_refused(monkeypatch):
+    with pytest.raises(UserError, match=r"cut.sql:8: the dump ends inside a statement"):
+        list(read_links(write("cut.sql", DUMP)))
+    monkeypatch.setattr(lines, "LONGEST_LINE", 1000)
+    with pytest.raises(UserError, match=r"long.sql.gz:1: the line is over"):
+        list(read_links(write("long.sql.gz", "a" * 2000)))
 
 
 def test_the_other_wikipedias_dump_is_refused():

@@ -48,8 +48,8 @@ def job(tmp_path_factory):
     documents[0][0][1] = "a " * 11
     write_documents(text, documents, "")
     GOLD.write(text, {"a": [0, 1, 12, 31], "b": [4, 0, 16, 33]})
-    HELD_OUT.write(dev, {"a": side(2), "b": side(2)})
-    sizes = {"vocabulary": 400, "max_length": 10, "smallest_pool": 5}
+    HELD_OUT.write(dev, {"line": [1, 2], "a": side(2), "b": side(2)})
+    sizes = {"languages": ("en", "fr"), "vocabulary": 400, "max_length": 10, "smallest_pool": 5}
     encoding = jobs.Encode(documents=cells["text"], monolingual=(None, None), **sizes)
     encode.run(encoding, Workspace(pieces))
     np.save(table / VECTORS, rng.normal(0, 0.25, (len(Subwords.load(pieces)), 16)).astype("f"))

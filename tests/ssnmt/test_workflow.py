@@ -20,6 +20,7 @@ from glotlab.errors import UserError
 from glotlab.report.section import Section
 from glotlab.studies.ssnmt import analyse, collect, present
 from glotlab.studies.ssnmt.command import translate_file
+from tests.support.figures import collisions
 from tests.support.places import ROOT
 from tests.support.workflow import Project
 
@@ -80,6 +81,16 @@ def test_in_the_demo_mining_and_translation_improve(demo):
     assert test.query(MAIN)["value"].min() > 20
     assert test.query("system == 'random'")["value"].max() < 3
     assert section(demo.folder / "results/demo/ssnmt")["headline"]["verdict"] == "supports"
+
+
+def test_no_text_of_a_figure_covers_other_text(demo, monkeypatch, tmp_path):
+    found = {}
+    monkeypatch.setattr(
+        Section, "figure", lambda _, n, drawn, __: found.update({n: collisions(drawn)})
+    )
+    folder = shutil.copytree(demo.folder / "results/demo/ssnmt", tmp_path / "ssnmt", symlinks=True)
+    present.run(demo.plan(DEMO).planner("ssnmt").published[2].job, Workspace(folder))
+    assert list(found.values()) == [[]] * 4
 
 
 def test_the_command_reproduces_the_test_score(demo, tmp_path):
@@ -163,10 +174,11 @@ def test_one_file_of_parallel_text_is_split_without_overlap(project, demo):
     shutil.copy(next((demo.folder / "results/store/generate").glob("ssnmt-*/test.tsv")), "p.tsv")
     corpora = {"mine": {"format": "parallel", "file": "p.tsv"}}
     settings = {"preset": "demo", "name": "x", "corpora": corpora, "ssnmt": {"corpus": "mine"}}
-    project.prepare("ssnmt", settings, "ssnmt_encode")
-    facts = [json.loads(record.read_bytes()) for record in list(cells(project, settings))[:4]]
+    project.prepare("ssnmt", settings, "word2vec")
+    facts = [json.loads(record.read_bytes()) for record in list(cells(project, settings))[:5]]
     assert sum(found["pairs"] for found in facts[:3]) == 200
-    assert (facts[3]["dev_in_documents"], facts[3]["test_in_documents"]) == (0, 0)
+    assert [facts[4][f"{split}_in_documents"] for split in ("dev", "test")] == [0, 0]
+    assert facts[4]["test_in_dev"] == 0
 
 
 def test_a_change_plans_only_its_own_cells(project):

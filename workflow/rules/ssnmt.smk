@@ -22,11 +22,6 @@ use rule step as ssnmt_held_out with:
     localrule: True
 
 
-use rule step as ssnmt_overlap with:
-    pathvars:
-        step="ssnmt_overlap",
-
-
 use rule step as ssnmt_monolingual with:
     pathvars:
         step="ssnmt_monolingual",
@@ -36,6 +31,11 @@ use rule step as ssnmt_encode with:
     pathvars:
         step="ssnmt_encode",
     threads: TRAINING_THREADS
+
+
+use rule step as ssnmt_check with:
+    pathvars:
+        step="ssnmt_check",
 
 
 use rule step as ssnmt_embed with:

@@ -1,6 +1,7 @@
 """Which of two columns, files or folders holds which language."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -19,11 +20,16 @@ CODE = re.compile(r"(?!id$|url$|key$|doc$|no$)[a-z]{2,3}\d?(?:[-_]\w{2,4})?", re
 def in_language_order(paths: Sequence[Path], languages: Languages | None) -> tuple[Path, Path]:
     """As given, unless their names say the opposite, as `dev.fr` and `dev.en` do for en and fr."""
     first, second = paths
-    words = [re.split(r"[^a-z0-9]+", str(path).casefold()) for path in paths]
-    for one, other in zip(*(reversed(parts) for parts in words), strict=False):
-        if languages and {one, other} == {code.casefold() for code in languages}:
-            return (first, second) if one == languages[0].casefold() else (second, first)
-    return first, second
+    if not languages:
+        return first, second
+    one, other = (Counter(_words(str(path))) for path in paths)
+    a, b = (code.casefold() for code in languages)
+    is_reversed = b in one - other and a in other - one
+    return (second, first) if is_reversed else (first, second)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
 
 
 def stream_sides(
@@ -70,12 +76,31 @@ def _layout(path: Path, head: list[rows.Row], codes: Sequence[str]) -> tuple[int
         if names and (found := rows.find_header(head, *names)) is not None:
             columns = [rows.column_index(path, head[found], some) for some in names]
             return found + 1, columns, rows.width_of(head[found])
-    row = next((row for row in head if sum(map(bool, row.cells)) > 1), head[0])
-    # A row of single words is as likely a header, such as `English,French`, as a first pair.
-    if rows.width_of(row) != 2 or all(re.fullmatch(r"\s*[\w-]*\s*", cell) for cell in row.cells):
+    at = next((at for at, row in enumerate(head) if sum(map(bool, row.cells)) > 1), 0)
+    row = head[at]
+    if codes and all(map(_is_like_name, row.cells)):  # as `English (en)` or `text_fr`
+        named = [[code.casefold() in _words(cell) for cell in row.cells] for code in codes]
+        if all(sum(found) == 1 for found in named) and named[0] != named[1]:
+            return at + 1, [found.index(True) for found in named], rows.width_of(row)
+    if rows.width_of(row) != 2 or _is_like_header(*row.cells[:2]):
         wanted = " and ".join(f"'{code}'" for code in codes) or "both languages by their codes"
         raise UserError(
             f"{path}:{row.line}: expected a header that names {wanted}, or two columns of text, "
-            f"but found {quoted(', '.join(row.cells))}."
+            f"but found {quoted(', '.join(row.cells))}. If the other language has a file of its "
+            "own, name both."
         )
     return rows.title_rows(head), [0, 1], 2
+
+
+def _is_like_name(cell: str) -> bool:
+    words = _words(cell)
+    is_plain = re.search(r"[.!?。]\W*$", cell[-10:]) is None and not any(map(str.isdecimal, words))
+    return is_plain and len(words) <= 3
+
+
+def _is_like_header(one: str, other: str) -> bool:
+    """As `English,French` or `French sentence,English sentence`. A first pair is seldom so."""
+    if all(re.fullmatch(r"\s*[\w-]*\s*", cell) for cell in (one, other)):
+        return True
+    shares_word = not set(_words(one)).isdisjoint(_words(other))
+    return shares_word and _is_like_name(one) and _is_like_name(other)

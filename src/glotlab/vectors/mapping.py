@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glotlab.errors import UserError
 from glotlab.vectors.neighbours import nearest, nearest_by_product
 from glotlab.vectors.procrustes import procrustes
+from glotlab.vectors.shared_strings import require_shared
 from glotlab.vectors.space import Space, unit_length
 
 CSLS_NEIGHBOURS = 10
-FEWEST_SHARED = 5
 
 
 class Mapped(NamedTuple):
@@ -26,11 +25,7 @@ class Mapped(NamedTuple):
 def map_together(a: Space, b: Space, frequent: int, iterations: int) -> Mapped:
     """Self-learning looks among the `frequent` first words. Both spaces need their counts."""
     shared = np.array([(row, b.rows[w]) for w, row in a.rows.items() if w in b.rows], int)
-    if len(shared) < FEWEST_SHARED:
-        raise UserError(
-            f"The two languages have {len(shared)} frequent strings in common, too few to map "
-            "their word vectors. Add text with numbers and names, or put both in one script."
-        )
+    require_shared(len(shared))
     x, y = normalised(a.vectors), normalised(b.vectors)
     rotation, induced = procrustes(x[shared[:, 0]], y[shared[:, 1]]), shared[:0]
     for _ in range(iterations):

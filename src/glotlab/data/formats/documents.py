@@ -16,6 +16,8 @@ from glotlab.data.running_text import passages
 from glotlab.data.sentences import split_sentences
 from glotlab.errors import UserError
 
+PRINTED_LIST = re.compile(r"""\[['"].*['"]\]""", re.DOTALL)
+
 
 class Linked(NamedTuple):
     origin: str  # for messages
@@ -25,11 +27,20 @@ class Linked(NamedTuple):
 def read(paths: Sequence[Path], languages: Languages | None = None) -> Iterator[Linked]:
     """From one table, two folders, or one folder that holds one for each language."""
     if len(paths) == 1 and not paths[0].is_dir():
-        sides = stream_sides(paths[0], languages, joiner="\n")
-        return (Linked(f"{paths[0]}:{line}", (a, b)) for line, a, b in sides)
+        return _from_table(paths[0], languages)
     if len(paths) == 1:
         paths = _inner_folders(paths[0], languages)
     return _from_folders(in_language_order(paths, languages), languages or ())
+
+
+def _from_table(path: Path, languages: Languages | None) -> Iterator[Linked]:
+    for line, a, b in stream_sides(path, languages, joiner="\n"):
+        if PRINTED_LIST.fullmatch(a) or PRINTED_LIST.fullmatch(b):
+            raise UserError(
+                f"{path}:{line}: a list of sentences was saved as text, with its brackets and "
+                "quotes. Save the table as JSON Lines or Parquet, which keep lists."
+            )
+        yield Linked(f"{path}:{line}", (a, b))
 
 
 def _inner_folders(folder: Path, languages: Languages | None) -> list[Path]:

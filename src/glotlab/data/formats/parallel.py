@@ -12,19 +12,25 @@ from glotlab.errors import UserError
 
 def read(paths: Sequence[Path], languages: Languages | None = None) -> Iterator[tuple[str, str]]:
     """Every pair as it is written, even with an empty side, so that the sides cannot drift."""
+    return ((a, b) for _, a, b in numbered_pairs(paths, languages))
+
+
+def numbered_pairs(
+    paths: Sequence[Path], languages: Languages | None
+) -> Iterator[tuple[int, str, str]]:
     if len(paths) == 1:
-        return ((a, b) for _, a, b in stream_sides(paths[0], languages))
+        return stream_sides(paths[0], languages)
     return _aligned(*in_language_order(paths, languages))
 
 
-def _aligned(first: Path, second: Path) -> Iterator[tuple[str, str]]:
+def _aligned(first: Path, second: Path) -> Iterator[tuple[int, str, str]]:
     lines_a = lines_b = 0
     is_uneven = False
     for a, b in zip_longest(numbered_lines(first), numbered_lines(second)):
         lines_a, text_a = a or (lines_a, "")
         lines_b, text_b = b or (lines_b, "")
         if a and b:
-            yield text_a, text_b
+            yield lines_a, text_a, text_b
         elif text_a.strip() or text_b.strip():  # an editor may leave blank lines at a file's end
             is_uneven = True
     if is_uneven:

@@ -10,7 +10,7 @@ SIDES = ("a", "b")
 
 # A sentence's id is its place among all sentences of its side.
 GOLD = Table("gold", a=INTEGER, b=INTEGER)
-HELD_OUT = Table("held_out", a=TEXT, b=TEXT)
+HELD_OUT = Table("held_out", line=INTEGER, a=TEXT, b=TEXT)
 
 _PAIR = {"epoch": INTEGER, "a": INTEGER, "b": INTEGER, "score_ce": REAL, "score_ch": REAL}
 ACCEPTED = Table("accepted", **_PAIR)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 def run(job: Collect, workspace: Workspace) -> None:
     folder, runs = workspace.folder, job.runs
     corpus: Row = {}
-    for described in (job.documents, job.encoded, job.overlap):
+    for described in (job.documents, job.encoded, job.checked):
         corpus |= read_facts(described.path)
     corpus |= {"corpus": job.corpus, "language_a": job.languages[0], "language_b": job.languages[1]}
     tables.CORPUS.write(folder, [corpus])

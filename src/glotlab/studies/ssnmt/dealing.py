@@ -18,7 +18,7 @@ import numpy as np
 from glotlab.errors import UserError
 from glotlab.studies.ssnmt.cell_tables import GOLD
 from glotlab.studies.ssnmt.documents import Document, as_line, write_documents
-from glotlab.studies.ssnmt.held_out import names, read_text
+from glotlab.studies.ssnmt.held_out import read_text
 from glotlab.studies.ssnmt.ragged import mapped
 
 if TYPE_CHECKING:
@@ -34,10 +34,10 @@ def run(job: Deal, workspace: Workspace) -> None:
     rng = random.Random(dealing.seed)
     scratch, places = folder / "shuffle.db", folder / "gold.ids"
     with closing(sqlite3.connect(scratch)) as database, places.open("wb") as gold:
-        distinct = _store(database, read_text(job.text, counts), rng)
+        distinct = _store(database, ((a, b) for _, a, b in read_text(job.text, counts)), rng)
         if distinct < (needed := 2 * dealing.sentences - dealing.true_pairs):
             raise UserError(
-                f"{names(job.text)}: there are {distinct} distinct pairs, and one document "
+                f"{job.text.names()}: there are {distinct} distinct pairs, and one document "
                 f"takes {needed}."
             )
 
@@ -48,7 +48,7 @@ def run(job: Deal, workspace: Workspace) -> None:
                 gold.write((true_pairs + number * dealing.sentences).tobytes())
                 yield document
 
-        sizes = write_documents(folder, documents(), names(job.text))
+        sizes = write_documents(folder, documents(), job.text.names())
     ids = mapped(places, np.int64).reshape(-1, 2)
     GOLD.write(folder, {"a": ids[:, 0], "b": ids[:, 1]})
     workspace.facts.update(counts, **sizes, repeated=counts["pairs"] - distinct, gold=len(ids))

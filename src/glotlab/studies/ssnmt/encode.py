@@ -48,7 +48,7 @@ def run(job: Encode, workspace: Workspace) -> None:
     counts = np.zeros((2, len(subwords)), np.int64)
     for index, side in enumerate(SIDES):
         with writing_rows(folder / f"{side}.pieces") as append:
-            linked = _stored(cut([documents.files[index]]), append, job.max_length)
+            linked = _stored(cut([documents.files[index]]), append, job, job.languages[index])
             # word2vec's words are the pieces' ids, so equal strings are equal words.
             words = (list(map(str, pieces)) for pieces in chain(linked, cut(unlinked[index])))
             for word, count in write_sentences(folder / side, words).items():
@@ -74,11 +74,20 @@ def _sample(files: list[Path], size: int) -> Iterator[str]:
 
 
 def _stored(
-    sentences: Iterable[list[int]], append: Callable[[bytes], None], longest: int
+    sentences: Iterable[list[int]], append: Callable[[bytes], None], job: Encode, language: str
 ) -> Iterator[list[int]]:
+    kept = total = 0
     for pieces in sentences:
-        append(np.array(pieces if len(pieces) <= longest else [], PIECE).tobytes())
+        mined = pieces if len(pieces) <= job.max_length else []
+        append(np.array(mined, PIECE).tobytes())
+        kept, total = kept + len(mined), total + len(pieces)
         yield pieces
+    if 2 * kept <= total:
+        raise UserError(
+            f"{1 - kept / total:.0%} of the documents' text in '{language}' could not be mined: "
+            f"it is in sentences of over {job.max_length} pieces. Put each sentence on a line of "
+            "its own, or raise ssnmt.max_length."
+        )
 
 
 def _write_pools(job: Encode, folder: Path, documents: Documents) -> dict[str, int]:
@@ -95,11 +104,6 @@ def _write_pools(job: Encode, folder: Path, documents: Documents) -> dict[str, i
             if is_full or number == len(documents):
                 file.write(end.tobytes())
                 pools, usable, held = pools + 1, usable + held, np.zeros(2, int)
-    if not usable.all():
-        raise UserError(
-            f"Every sentence of one language is longer than max_length ({job.max_length} pieces). "
-            "Put each sentence on a line of its own."
-        )
     dropped = documents.ends[-1] - usable
     sizes = {"pools": pools, "pieces": sum(len(rows.values) for rows in sides)}
     return sizes | {"too_long_a": int(dropped[0]), "too_long_b": int(dropped[1])}

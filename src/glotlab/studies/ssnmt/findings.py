@@ -37,6 +37,8 @@ def _headline(section: Section, results: Results) -> None:
         both = " and ".join(f"{spread(row)} for {row.direction}" for row in scores)
         sentences = counted(scores[0].n, f"{results.split} sentence")
         chosen = " that also chose its epoch" * (results.split == "dev")
+        if results.test_in_dev:
+            chosen = f", of which {results.test_in_dev:,} also chose its epoch"
         seeds = counted(scores[0].seeds, "seed")
         sentence = f"{name} reaches a BLEU of {both}, on {sentences}{chosen} ({seeds})."
     else:

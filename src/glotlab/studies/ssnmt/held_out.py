@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from glotlab.data.formats import parallel
 from glotlab.data.portions import is_in_portion
 from glotlab.errors import UserError
-from glotlab.studies.ssnmt.cell_tables import HELD_OUT, SIDES
+from glotlab.studies.ssnmt.cell_tables import HELD_OUT
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
@@ -18,30 +18,32 @@ if TYPE_CHECKING:
 LONGEST_SENTENCE = 2000  # characters
 
 
+class Pair(NamedTuple):
+    line: int
+    a: str
+    b: str
+
+
 def run(job: ReadHeldOut, workspace: Workspace) -> None:
     counts = Counter[str]()
     pairs = list(read_text(job.text, counts))
     if not pairs:
-        raise UserError(f"{names(job.text)}: there are no pairs for a dev or test set.")
-    if (longest := max(len(side) for pair in pairs for side in pair)) > LONGEST_SENTENCE:
-        raise UserError(
-            f"{names(job.text)}: a sentence has {longest:,} characters, over the limit of "
-            f"{LONGEST_SENTENCE:,}. A dev or test set has one sentence to a line."
-        )
-    sides = list(zip(*pairs, strict=True))
-    HELD_OUT.write(workspace.folder, dict(zip(SIDES, sides, strict=True)))
+        raise UserError(f"{job.text.names()}: there are no pairs for a dev or test set.")
+    for line, *sides in pairs:
+        if (longest := max(map(len, sides))) > LONGEST_SENTENCE:
+            raise UserError(
+                f"{job.text.names()}:{line}: a sentence has {longest:,} characters, over the limit "
+                f"of {LONGEST_SENTENCE:,}. A dev or test set has one sentence to a line."
+            )
+    HELD_OUT.write(workspace.folder, [pair._asdict() for pair in pairs])
     workspace.facts.update(counts)
 
 
-def read_text(text: ParallelText, counts: Counter[str]) -> Iterator[tuple[str, str]]:
+def read_text(text: ParallelText, counts: Counter[str]) -> Iterator[Pair]:
     """The whole pairs of the wanted portion. `counts` gets how many were kept and dropped."""
-    for a, b in parallel.read([file.path for file in text.files], text.languages):
+    for line, a, b in parallel.numbered_pairs([file.path for file in text.files], text.languages):
         if not (a.strip() and b.strip()):
             counts["with_an_empty_side"] += 1
         elif not text.portion or is_in_portion(a, text.portion):
             counts["pairs"] += 1
-            yield a, b
-
-
-def names(text: ParallelText) -> str:
-    return " and ".join(str(file.path) for file in text.files)
+            yield Pair(line, a, b)

@@ -19,6 +19,9 @@ class ParallelText(Section):
     languages: Languages
     portion: Portion | None = None
 
+    def names(self) -> str:
+        return " and ".join(str(file.path) for file in self.files)
+
 
 class ReadDocuments(Job):
     step = "ssnmt_documents"
@@ -63,15 +66,6 @@ class ReadHeldOut(Job):
     text: ParallelText
 
 
-class CountOverlap(Job):
-    step = "ssnmt_overlap"
-    runner = f"{STUDY}.overlap"
-    stage = "check"
-
-    documents: Input
-    held_out: dict[str, Input]  # by split
-
-
 class ReadMonolingual(Job):
     step = "ssnmt_monolingual"
     runner = f"{STUDY}.monolingual"
@@ -88,12 +82,28 @@ class Encode(Job):
 
     step = "ssnmt_encode"
     runner = f"{STUDY}.encode"
+    stage = "check"
 
+    languages: Annotated[Languages, UNKEYED]
     documents: Input
     monolingual: tuple[Input | None, Input | None]
     vocabulary: int
     max_length: int
     smallest_pool: int
+
+
+class Check(Job):
+    """Whether the documents can be mapped, and how the dev and test sets fit them."""
+
+    step = "ssnmt_check"
+    runner = f"{STUDY}.check"
+    stage = "check"
+
+    documents: Input
+    encoded: Input
+    held_out: dict[str, Input]  # by split
+    origins: Annotated[dict[str, str], UNKEYED]  # their files, for messages
+    min_count: int  # of a piece that gets a vector
 
 
 class Embed(Job):
@@ -170,5 +180,5 @@ class Collect(Job):
     documents: Input
     encoded: Input
     held_out: dict[str, Input]  # by split
-    overlap: Input
+    checked: Input
     runs: tuple[Run, ...]

@@ -27,7 +27,7 @@ def _documents(job: jobs.ReadDocuments | jobs.ReadMonolingual | jobs.Deal) -> Ne
 
 
 @needs.register
-def _overlap(job: jobs.CountOverlap) -> Needs:
+def _check(job: jobs.Check) -> Needs:
     return _streaming(megabytes(job.documents), 1000, growth=0)
 
 

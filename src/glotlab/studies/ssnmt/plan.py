@@ -36,7 +36,7 @@ def plan(planner: Planner, settings: StudySettings) -> None:
         documents=grid.documents,
         encoded=grid.encoded,
         held_out=grid.held_out,
-        overlap=grid.overlap,
+        checked=grid.checked,
         runs=tuple(runs),
     )
     analysis = plan_analysis(planner, collect, "estimates.parquet")
@@ -50,11 +50,14 @@ class Grid:
         self.planner, self.settings, self.smoke = planner, settings, planner.settings.smoke
         self.sources = Sources(planner, settings)
         self.documents = self.sources.documents()
-        self.held_out = self.sources.held_out()
-        overlap = jobs.CountOverlap(documents=self.documents, held_out=self.held_out)
-        self.overlap = planner.add(overlap, settings.corpus)
+        texts = self.sources.held_out()
+        self.held_out = {
+            split: planner.add(jobs.ReadHeldOut(text=text), settings.corpus, split)
+            for split, text in texts.items()
+        }
         first, second = map(self.sources.monolingual, settings.languages)
         encode = jobs.Encode(
+            languages=settings.languages,
             documents=self.documents,
             monolingual=(first, second),
             vocabulary=settings.vocabulary,
@@ -62,6 +65,14 @@ class Grid:
             smallest_pool=settings.smallest_pool,
         )
         self.encoded = planner.add(encode, settings.corpus)
+        check = jobs.Check(
+            documents=self.documents,
+            encoded=self.encoded,
+            held_out=self.held_out,
+            origins={split: text.names() for split, text in texts.items()},
+            min_count=settings.word2vec.min_count,
+        )
+        self.checked = planner.add(check, settings.corpus)
 
     def run(self, architecture: str, system: str, seed: int) -> jobs.Run:
         shared, label = self.planner.settings, (architecture, system, f"seed{seed}")

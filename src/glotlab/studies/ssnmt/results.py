@@ -24,6 +24,7 @@ class Results:
         self.directions = [f"{first}-{second}", f"{second}-{first}"]
         splits = set(self.kept["split"])
         self.split = next((split for split in ("test", "dev") if split in splits), None)
+        self.test_in_dev = 0 if pd.isna(self.corpus.test_in_dev) else int(self.corpus.test_in_dev)
         self.has_gold = not pd.isna(self.corpus.gold)
 
     @property

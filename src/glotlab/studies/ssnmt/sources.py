@@ -47,13 +47,9 @@ class Sources:
             )
         return self.planner.add(job, self.name)
 
-    def held_out(self) -> dict[str, Input]:
+    def held_out(self) -> dict[str, jobs.ParallelText]:
         """By split, those of the dev and the test set that there are."""
-        return {
-            split: self.planner.add(jobs.ReadHeldOut(text=text), self.name, split)
-            for split in HELD_OUT
-            if (text := self._text(split))
-        }
+        return {split: text for split in HELD_OUT if (text := self._text(split))}
 
     def monolingual(self, language: str) -> Input | None:
         if not (name := self.settings.monolingual.get(language)):

@@ -45,6 +45,7 @@ CORPUS = Table(
     gold=INTEGER,
     dev_in_documents=INTEGER,
     test_in_documents=INTEGER,
+    test_in_dev=INTEGER,
 )
 
 # Derived from those. Without an epoch, a row is of the epoch whose weights were kept.
