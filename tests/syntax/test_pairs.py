@@ -25,6 +25,8 @@ SAVED = {
     "label-last.tsv": f"{A}\tTrue\n{B}\tFalse\n{C}\tTrue\n{D}\tFalse\n",
     "labelled.csv": f'label,sentence\nTRUE,"{A}"\nFALSE,"{B}"\nTRUE,{C}\nFALSE,{D}\n',
     "windows.csv": f"\ufeffMy pairs;\r\n\r\nBad;Good\r\n{B};{A}\r\n;\r\n{D};{C} \r\n",
+    "reversed.csv": f"Ungrammatical sentence;Grammatical sentence\n{B};{A}\n{D};{C}\n",
+    "wrong.csv": f"Sentence wrong;Sentence right\n{B};{A}\n{D};{C}\n",
     "blimp.jsonl": "".join(
         json.dumps({"sentence_good": good, "sentence_bad": bad, "pairID": 0}) + "\n"
         for good, bad in [(A, B), (C, D)]
@@ -79,6 +81,9 @@ def test_other_files_are_not_taken_for_pairs(name, text, expected, tmp_path):
         ("a b\ta c\na d\t\n", r":2: this pair lacks"),
         ("a b\ta c\na d\ta e\ta f\n", r":2: expected 2 columns"),
         ("richtig\tfalsch\na b\ta c\n", r":1: this row looks like a header"),
+        ("Der falsche Satz\tDer gute Satz\nDer ist.\tDer sind.\n", r":1: this row looks like a"),
+        ("Falscher Satz\tGuter Satz\ner ist da\ter sind da\n", r":1: this row looks like a"),
+        ("the one (wrong)\tthe one (ok)\nthe a\tthe b\n", r":1: this row looks like a header"),
         ("bad\tconstruction\na b\tsimple\n", r":1: this row looks like a header"),
         ("True\ta b\rFalse\ta c\r", r":1: its lines end with CR alone"),
         ("one sentence\nanother\n", r":1: expected two columns"),

@@ -1,10 +1,7 @@
-"""Numbered records of the formats that hold values rather than text: JSON, Parquet and xlsx."""
+"""Numbered records of the formats that hold values rather than text: JSON and Parquet."""
 
 import json
 import re
-import warnings
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -14,13 +11,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from glotlab.data.compression import open_seekable, require_bounded
+from glotlab.data.compression import open_seekable
 from glotlab.data.faults import Faults
 from glotlab.data.lines import numbered_lines
 from glotlab.errors import UserError
 
 BATCH_ROWS = 1024
-MOST_NOTES = 10  # lines on a sheet of notes
 HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 ESCAPED_HALF = re.compile(r"\\u[dD][89a-fA-F]")
 
@@ -112,31 +108,3 @@ def _class_names(schema: pa.Schema) -> dict[str, Sequence[str]]:
         if column in schema.names and isinstance(item.get("names"), list):
             found[column] = item["names"]
     return found
-
-
-def from_workbook(path: Path) -> Iterator[tuple[int, tuple[Any, ...]]]:
-    """The rows of the first sheet with a table. A formula gives the value that was last shown."""
-    import openpyxl  # slow to import, and rarely needed
-
-    try:
-        with open_seekable(path) as file, warnings.catch_warnings(action="ignore"):
-            unpacked = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
-            require_bounded(path, unpacked, path.stat().st_size)
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            sheets = (_values(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible")
-            first = next(sheets)
-            rows = next(filter(_has_table, chain([first], sheets)), first)
-    except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError, StopIteration):
-        raise UserError(f"{path}: this is not an xlsx workbook, or a damaged one.") from None
-    return enumerate(rows, 1)
-
-
-def _values(sheet: Any) -> list[tuple[Any, ...]]:
-    sheet.reset_dimensions()  # some programs understate them, and rows would be lost
-    return list(sheet.iter_rows(values_only=True))
-
-
-def _has_table(rows: list[tuple[Any, ...]]) -> bool:
-    """Rather than a few lines of notes."""
-    filled = [count for row in rows if (count := sum(value is not None for value in row))]
-    return len(filled) > MOST_NOTES or sum(count > 1 for count in filled) > 1

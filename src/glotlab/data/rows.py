@@ -12,6 +12,7 @@ from glotlab.errors import UserError
 TITLE_ROWS = 10  # how far down a header is looked for
 TEXT_NAMES = ("text", "sentence", "review", "content", "comment", "tweet", "body")
 LABEL_NAMES = ("label", "labels", "sentiment", "polarity", "class", "category")
+SET_COLUMNS = "Set 'columns'."  # advice for the formats that take it
 SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average):?", re.IGNORECASE)
 
 
@@ -20,13 +21,27 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Unreadable(str):
+    """Stands for a value that is no text, and says why. It is a fault only where it is read."""
+
+
 def width_of(header: Row) -> int:
     """A separator at the end of a row opens no column."""
     return max(index for index, cell in enumerate(header.cells, 1) if cell.strip())
 
 
-def fitted(row: Row, width: int, faults: Faults) -> list[str] | None:
-    """Exactly `width` cells. A short row is filled up, and a longer one is a fault."""
+def fitted(
+    row: Row, width: int, faults: Faults, used: Collection[int | None] | None = None
+) -> list[str] | None:
+    """Exactly `width` cells. A short row is filled up, and a longer one is a fault.
+
+    So is an `Unreadable` in the columns that are `used`, which by default are all.
+    """
+    if Unreadable in map(type, row.cells):
+        for at, cell in enumerate(row.cells):
+            if isinstance(cell, Unreadable) and (used is None or at in used):
+                faults.add(row.line, cell)
+                return None
     if len(row.cells) == width:
         return row.cells
     if any(map(str.strip, row.cells[width:])):
@@ -71,9 +86,9 @@ def as_number(cell: str) -> float | None:
 def find_header(rows: list[Row], *wanted: Collection[str]) -> int | None:
     """The position of the first row that has one name out of each collection."""
     for position, row in enumerate(rows[:TITLE_ROWS]):
-        present = {_as_name(cell) for cell in row.cells}
+        present = {as_name(cell) for cell in row.cells}
         if all(
-            any(_as_name(name) in present or name.isdecimal() for name in names) for names in wanted
+            any(as_name(name) in present or name.isdecimal() for name in names) for names in wanted
         ):
             return position
     return None
@@ -84,11 +99,13 @@ def has_column(row: Row, names: Collection[str]) -> bool:
 
 
 def columns_named(header: Row, names: Collection[str]) -> list[int]:
-    wanted = {_as_name(name) for name in names}
-    return [index for index, cell in enumerate(header.cells) if _as_name(cell) in wanted]
+    wanted = {as_name(name) for name in names}
+    return [index for index, cell in enumerate(header.cells) if as_name(cell) in wanted]
 
 
-def column_index(path: Path, header: Row, names: Collection[str]) -> int:
+def column_index(
+    path: Path, header: Row, names: Collection[str], advice: str = "Rename one of them."
+) -> int:
     """The one column that has any of these names, or this number."""
     if (first := next(iter(names))).isdecimal():
         if not 1 <= int(first) <= len(header.cells):
@@ -100,9 +117,10 @@ def column_index(path: Path, header: Row, names: Collection[str]) -> int:
     found = columns_named(header, names)
     if len(found) > 1:
         rivals = " and ".join(f"'{header.cells[index]}'" for index in found)
-        raise UserError(f"{path}:{header.line}: either of {rivals} could be meant. Set 'columns'.")
+        raise UserError(f"{path}:{header.line}: either of {rivals} could be meant. {advice}")
     return found[0]
 
 
-def _as_name(cell: str) -> str:
+def as_name(cell: str) -> str:
+    """What the spellings of one column's name share."""
     return re.sub(r"[\s_-]+", "_", cell[:200].strip().casefold())

@@ -1,6 +1,7 @@
 """Running text, streamed from files, folders and tables, and its words."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from pathlib import Path
@@ -25,7 +26,10 @@ PASSAGE = regex.compile(rf"(?s).{{1,{LONGEST_PASSAGE}}}\S*")
 
 
 def texts(
-    paths: Iterable[Path], format_name: str | None = None, column: str | None = None
+    paths: Iterable[Path],
+    format_name: str | None = None,
+    column: str | None = None,
+    dropped: Counter[str] | None = None,
 ) -> Iterator[str]:
     """Each line or table cell of these files and folders. Faults are raised after the last.
 
@@ -35,7 +39,7 @@ def texts(
     for file in files_of(paths):
         try:
             if column or _is_table(file, format_name):
-                yield from stream_column(file, column)
+                yield from stream_column(file, column, dropped)
             else:
                 yield from map(itemgetter(1), numbered_lines(file))
         except UserError as error:
@@ -44,10 +48,13 @@ def texts(
 
 
 def passages(
-    paths: Iterable[Path], format_name: str | None = None, column: str | None = None
+    paths: Iterable[Path],
+    format_name: str | None = None,
+    column: str | None = None,
+    dropped: Counter[str] | None = None,
 ) -> Iterator[str]:
     """The `texts` in composed Unicode form. A very long one is cut at white space."""
-    for text in texts(paths, format_name, column):
+    for text in texts(paths, format_name, column, dropped):
         if len(text) > LONGEST_PASSAGE:
             yield from (unicodedata.normalize("NFC", piece[0]) for piece in PASSAGE.finditer(text))
         elif text:

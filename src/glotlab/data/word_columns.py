@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from glotlab.data.rows import TITLE_ROWS, Row, column_index, columns_named, find_header
+from glotlab.data.headers import REPEATED
+from glotlab.data.rows import SET_COLUMNS, TITLE_ROWS, Row, column_index, columns_named, find_header
 from glotlab.data.word_rows import FEWEST_TO_TELL, TAG, Cells, has_tag
 from glotlab.errors import UserError
 
@@ -22,6 +23,7 @@ class Layout(NamedTuple):
     word_at: int
     tag_at: int = -1  # -1 for the last cell, however many a row has
     sentence_at: int | None = None  # a column that numbers the sentences
+    header: tuple[str, ...] = ()  # in lower case
 
 
 def _remark(cells: list[str], width: int) -> str | None:
@@ -46,7 +48,7 @@ def find_layout(path: Path, sample: list[Cells], word: str | None, tag: str | No
     )
     if (position := find_header(top, word_names, tag_names)) is not None:
         header = top[position]
-        word_at = column_index(path, header, [word] if word else word_names)
+        word_at = column_index(path, header, [word] if word else word_names, SET_COLUMNS)
         tag_at = column_index(path, header, [tag]) if tag else columns_named(header, TAG_NAMES)[-1]
         return Layout(
             first_line=header.line + 1,
@@ -55,6 +57,7 @@ def find_layout(path: Path, sample: list[Cells], word: str | None, tag: str | No
             word_at=word_at,
             tag_at=tag_at,
             sentence_at=next(iter(columns_named(header, SENTENCE_NAMES)), None),
+            header=tuple(map(str.lower, header.cells)),
         )
     if named := [name for name in (word, tag) if name and not name.isdecimal()]:
         raise UserError(f"{path}: no header has a column called '{named[0]}'.")
@@ -69,7 +72,7 @@ def find_layout(path: Path, sample: list[Cells], word: str | None, tag: str | No
 def sentence_rows(
     rows: Iterable[Cells], layout: Layout, dropped: Counter[str]
 ) -> Iterator[list[Cells]]:
-    """The rows of each sentence, which ends at a blank row or at another sentence's name."""
+    """The rows of each sentence, which ends at a blank row, a header or another one's name."""
     sentence: list[Cells] = []
     name, name_at = "", layout.sentence_at
     for row in rows:
@@ -77,6 +80,9 @@ def sentence_rows(
         if cells and cells[0][:1] in "#-" and (kind := _remark(cells, layout.width)):
             dropped[kind] += 1
             continue
+        if layout.header and tuple(map(str.lower, cells)) == layout.header:
+            dropped[REPEATED] += 1
+            cells = []
         named = cells[name_at] if name_at is not None and len(cells) > name_at else ""
         if sentence and (not cells or named not in ("", name)):
             yield sentence

@@ -5,6 +5,7 @@ Unlike in a table, a quote or a separator may be a word, and a blank row has a m
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, islice
@@ -21,10 +22,10 @@ FEWEST_TO_TELL = 3  # rows that show a pattern to be no accident
 Cells = tuple[int, list[str]]  # a line's number and its cells, of which a blank line has none
 
 
-def split_rows(path: Path) -> tuple[str, Iterator[Cells]]:
+def split_rows(path: Path, dropped: Counter[str] | None = None) -> tuple[str, Iterator[Cells]]:
     """The separator, and all rows."""
     if plain_suffix(path) == ".xlsx":
-        return "\t", ((line, _trimmed(cells)) for line, cells in sheet_rows(path))
+        return "\t", ((line, _trimmed(cells)) for line, cells in sheet_rows(path, dropped))
     rest = numbered_lines(path)
     sample = list(islice(rest, SAMPLE_LINES))
     separator, split = _splitter([line for _, line in sample])

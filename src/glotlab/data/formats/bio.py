@@ -67,7 +67,7 @@ def _columns(
     faults: Faults,
     dropped: Counter[str],
 ) -> Iterator[Sentence]:
-    separator, rest = split_rows(path)
+    separator, rest = split_rows(path, dropped)
     sample = list(islice(rest, SAMPLE_LINES))
     layout = find_layout(path, sample, word_column, tag_column)
     dropped["title rows"] += layout.title_rows
@@ -95,14 +95,18 @@ def _columns(
 
 
 def _records(path: Path, faults: Faults) -> Iterator[records.Record]:
-    if plain_suffix(path) == ".parquet":
-        return records.from_parquet(path)
-    return records.from_json(path, faults)
+    """With their keys in lower case."""
+    is_parquet = plain_suffix(path) == ".parquet"
+    for number, record in (
+        records.from_parquet(path) if is_parquet else records.from_json(path, faults)
+    ):
+        yield number, {key.lower(): value for key, value in record.items()}
 
 
 def _lists(
     path: Path, word_column: str, tag_column: str | None, faults: Faults
 ) -> Iterator[Sentence]:
+    word_column, tag_column = word_column.lower(), tag_column and tag_column.lower()
     needed = [word_column, tag_column] if tag_column else [word_column]
     for position, (number, record) in enumerate(_records(path, faults)):
         if position == 0 and not record.keys() >= set(needed):

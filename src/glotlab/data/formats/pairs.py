@@ -4,13 +4,16 @@ A file has either a pair in each row, with the grammatical sentence first unless
 otherwise (as in BLiMP), or a `True` row and then a `False` row for each pair (as in CLAMS).
 """
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from glotlab.data.compression import plain_suffix
 from glotlab.data.faults import Faults
+from glotlab.data.headers import without_repeats
 from glotlab.data.labels import usual_spellings
 from glotlab.data.lines import numbered_lines
 from glotlab.data.rows import (
@@ -28,8 +31,11 @@ from glotlab.data.table_files import TABLE_SUFFIXES, read_rows, stream_rows
 from glotlab.errors import UserError
 from glotlab.garbage import collector_paused
 
-GOOD_NAMES = ("sentence_good", "good", "good_sentence", "grammatical", "acceptable", "correct")
-BAD_NAMES = ("sentence_bad", "bad", "bad_sentence", "ungrammatical", "unacceptable", "incorrect")
+GOOD_WORDS = ("good", "grammatical", "acceptable", "correct", "right")
+BAD_WORDS = ("bad", "ungrammatical", "unacceptable", "incorrect", "wrong")
+NAME_FORMS = ("{}", "sentence_{}", "{}_sentence", "{}_sentences")
+GOOD_NAMES = tuple(form.format(word) for word in GOOD_WORDS for form in NAME_FORMS)
+BAD_NAMES = tuple(form.format(word) for word in BAD_WORDS for form in NAME_FORMS)
 OPTIONAL_NAMES = {
     "construction": ("construction", "paradigm", "uid"),
     "subject": ("subject",),
@@ -38,6 +44,7 @@ OPTIONAL_NAMES = {
 }
 LABELS = ("true", "false")
 ROWS_TO_JUDGE = 50
+SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”’»«“ ]*$")
 
 
 class Pair(NamedTuple):
@@ -51,13 +58,18 @@ class Pair(NamedTuple):
 
 
 @collector_paused()
-def read(path: Path) -> list[Pair]:
+def read(path: Path, dropped: Counter[str] | None = None) -> list[Pair]:
+    """Repeated headers, and a workbook's other sheets, are counted in `dropped`."""
     with Faults(path) as faults:
-        rows = without_summary(read_rows(path, GOOD_NAMES, faults))
+        rows = without_summary(read_rows(path, GOOD_NAMES, faults, dropped))
         if (header := find_header(rows, GOOD_NAMES, BAD_NAMES)) is not None:
-            pairs = _named(rows[header], rows[header + 1 :], faults)
+            top, rest = rows[: header + 1], rows[header + 1 :]
+            body = without_repeats(top, rest, faults, dropped, GOOD_NAMES + BAD_NAMES)
+            pairs = _named(rows[header], body, faults)
         elif labelled := _labelled_rows(rows):
-            pairs = _labelled(labelled, faults)
+            top, rest = rows[: -len(labelled)], rows[-len(labelled) :]
+            body = without_repeats(top, rest, faults, dropped)
+            pairs = _labelled(_labelled_rows(list(body)), faults)
         else:
             pairs = _two_columns(rows[title_rows(rows) :], faults)
         for pair in pairs:
@@ -69,21 +81,21 @@ def read(path: Path) -> list[Pair]:
     return [pair._replace(construction=usual.get(pair.construction or "")) for pair in pairs]
 
 
-def _cells(row: Row, width: int, faults: Faults) -> list[str]:
-    """None at all for a row that is too wide."""
-    return [" ".join(cell.split()) for cell in fitted(row, width, faults) or []]
+def _cells(row: Row, width: int, faults: Faults, used: list[int] | None = None) -> list[str]:
+    """None at all for a faulty row."""
+    return [" ".join(cell.split()) for cell in fitted(row, width, faults, used) or []]
 
 
-def _named(header: Row, rows: list[Row], faults: Faults) -> list[Pair]:
+def _named(header: Row, rows: Iterable[Row], faults: Faults) -> list[Pair]:
     good, bad = (column_index(faults.path, header, names) for names in (GOOD_NAMES, BAD_NAMES))
     optional = {
         field: column_index(faults.path, header, names)
         for field, names in OPTIONAL_NAMES.items()
         if has_column(header, names)
     }
-    pairs, width = [], width_of(header)
+    pairs, width, used = [], width_of(header), [good, bad, *optional.values()]
     for row in rows:
-        if cells := _cells(row, width, faults):
+        if cells := _cells(row, width, faults, used):
             notes = {field: cells[index] or None for field, index in optional.items()}
             pairs.append(Pair(cells[good], cells[bad], **notes, line=row.line))
     return pairs
@@ -136,15 +148,34 @@ def _two_columns(rows: list[Row], faults: Faults) -> list[Pair]:
         )
     numbered = ((row.line, _cells(row, 2, faults)) for row in rows)
     pairs = [Pair(cells[0], cells[1], line=line) for line, cells in numbered if cells]
-    others = pairs[1:ROWS_TO_JUDGE]
     half_named = find_header(rows[:1], GOOD_NAMES + BAD_NAMES) is not None
-    if half_named or (others and not _alike(pairs[0]) and all(map(_alike, others))):
+    if half_named or (pairs and _may_be_header(pairs[0], pairs[1:ROWS_TO_JUDGE])):
         faults.add(
-            pairs[0].line,
+            rows[0].line,
             "this row looks like a header, but does not say which column is grammatical. Name "
             "the columns 'good' and 'bad'.",
         )
     return pairs
+
+
+def _may_be_header(first: Pair, others: list[Pair]) -> bool:
+    """In any language, it is unlike the rows below. Taken for a pair, it might invert them all."""
+    if others and not _alike(first) and all(map(_alike, others)):
+        return True
+    if SENTENCE_END.search(first.good) or SENTENCE_END.search(first.bad):
+        return False
+    good, bad = _words(first.good), _words(first.bad)
+    if not (good ^ bad).isdisjoint(GOOD_WORDS + BAD_WORDS):
+        return True
+    below = [_words(pair.good) for pair in others]
+    return bool(others) and (
+        all(SENTENCE_END.search(pair.good) for pair in others)
+        or all(len(words) > len(good) and words.isdisjoint(good | bad) for words in below)
+    )
+
+
+def _words(sentence: str) -> set[str]:
+    return {word.strip("()[]*:") for word in sentence.casefold().split()}
 
 
 def _alike(pair: Pair) -> bool:
@@ -172,10 +203,12 @@ def looks_like(path: Path) -> bool:
 
 
 def inspect(path: Path) -> dict[str, Any]:
-    pairs = read(path)
+    dropped: Counter[str] = Counter()
+    pairs = read(path, dropped)
     return {
         "items": len(pairs),
         "words": sum(len(pair.good.split()) + len(pair.bad.split()) for pair in pairs),
         "labels": dict(Counter(pair.construction for pair in pairs if pair.construction)),
         "identical": sum(pair.good == pair.bad for pair in pairs),
+        "dropped": +dropped,
     }

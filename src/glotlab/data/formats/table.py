@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 from glotlab.data.delimited import is_label_first
 from glotlab.data.examples import Example, count
 from glotlab.data.faults import Faults, quoted
+from glotlab.data.headers import without_repeats
 from glotlab.data.labels import identity, usual_spellings
 from glotlab.data.lines import SAMPLE_LINES, numbered_lines
 from glotlab.data.rows import (
     LABEL_NAMES,
+    SET_COLUMNS,
     TEXT_NAMES,
     Row,
     as_number,
@@ -60,15 +62,17 @@ def read(
     """
     dropped = Counter() if dropped is None else dropped
     with Faults(path) as faults:
-        rows = read_rows(path, [text] if text else TEXT_NAMES, faults)
+        rows = read_rows(path, [text] if text else TEXT_NAMES, faults, dropped)
         if not rows:
             return []
         titles, first_row, width, text_at, label_at = _layout(path, rows, text, label, tagged)
         dropped["title rows"] += titles
+        top = rows[:first_row] if first_row > titles else []
+        body = without_repeats(top, rows[first_row:], faults, dropped, TEXT_NAMES + LABEL_NAMES)
         entries = [
             Entry(row.line, cells[text_at].strip(), "" if label_at is None else cells[label_at])
-            for row in rows[first_row:]
-            if (cells := fitted(row, width, faults))
+            for row in body
+            if (cells := fitted(row, width, faults, (text_at, label_at)))
         ]
         if not tagged:
             return [Example(entry.text, None, [""]) for entry in entries]
@@ -99,7 +103,7 @@ def _layout(
             )
         return Layout(titles, first_row=titles, width=2, text_at=1 - guess, label_at=guess)
     first = rows[titles]
-    columns = [column_index(path, first, names) for names in wanted]
+    columns = [column_index(path, first, names, SET_COLUMNS) for names in wanted]
     is_header = header is not None or (tagged and _heads_column(path, rows[titles:], columns[1]))
     if is_header:
         first_row, width = titles + 1, max(width_of(first), max(columns) + 1)
@@ -131,12 +135,15 @@ def _headerless_label_column(rows: list[Row]) -> int | None:
 
 def _heads_column(path: Path, rows: list[Row], label_at: int) -> bool:
     """Whether the first row is a header with names of its own, which must not become a class."""
-    first, *others = _column(rows, label_at)
+    first = _column(rows, label_at)[0]
+    others = _column([row for row in rows if row.cells != rows[0].cells], label_at)
     distinct = set(map(identity, set(others)))
     if as_number(first) is not None or identity(first) in distinct:
         return False
     if distinct and all(as_number(label) is not None for label in distinct):
         return True
+    if len(rows) - len(others) > max(1, len(rows) // 10):  # too many copies for joined files
+        return False
     if len(distinct) > len(others) // 3 or not others:
         return False
     raise UserError(

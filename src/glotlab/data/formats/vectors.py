@@ -1,6 +1,7 @@
 """Word vectors in word2vec's formats: text, with or without its header, or binary as `.bin`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 from glotlab.data.compression import byte_blocks, plain_suffix
 from glotlab.data.faults import Faults, quoted
 from glotlab.data.lines import numbered_lines
+from glotlab.data.rows import TITLE_ROWS
 from glotlab.errors import UserError
 from glotlab.files import atomic
 
@@ -47,12 +49,13 @@ def write_binary(path: Path, words: Sequence[str], vectors: np.ndarray) -> None:
 
 def _text(faults: Faults) -> Iterator[Entry]:
     lines = ((number, line) for number, line in numbered_lines(faults.path) if line.strip(" \t"))
-    if (first := next(lines, None)) is None:
-        return
-    header = HEADER.fullmatch(first[1])
-    width = int(header[2]) if header else None
+    head = list(islice(lines, TITLE_ROWS + 1))
+    widths = [_width(line) for _, line in head]
+    at, header = _header(head, widths)
+    usual = Counter(filter(None, widths)).most_common(1)  # the first line may be the odd one
+    width = int(header[2]) if header else usual[0][0] if usual else None
     count = 0
-    for number, line in lines if header else chain([first], lines):
+    for number, line in chain(head[at + 1 :] if header else head, lines):
         count += 1
         try:
             word, vector = _parsed(line)
@@ -69,7 +72,24 @@ def _text(faults: Faults) -> Iterator[Entry]:
                 f"found {len(vector)}.",
             )
     if header and count != int(header[1]):
-        faults.add(first[0], f"the header says {header[1]} words, but {count} follow.")
+        faults.add(head[at][0], f"the header says {header[1]} words, but {count} follow.")
+
+
+def _header(head: list[tuple[int, str]], widths: list[int]) -> tuple[int, re.Match[str] | None]:
+    """Its position: first of all, or else below a title and above vectors of its width."""
+    for at, (_, line) in enumerate(head):
+        if (found := HEADER.fullmatch(line)) and (
+            at == 0 or (int(found[2]) in widths[at + 1 :] and int(found[2]) not in widths[:at])
+        ):
+            return at, found
+    return 0, None
+
+
+def _width(line: str) -> int:
+    try:
+        return len(_parsed(line)[1])
+    except ValueError:
+        return 0
 
 
 def _parsed(line: str) -> tuple[str, np.ndarray]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
@@ -26,7 +26,8 @@ UNNAMED = "pairs"  # the construction of pairs that name none
 
 
 def run(job: ReadPairs, workspace: Workspace) -> None:
-    rows = [_row(pair) | {"pair": index} for index, pair in enumerate(_pairs(job))]
+    dropped: Counter[str] = Counter()
+    rows = [_row(pair) | {"pair": index} for index, pair in enumerate(_pairs(job, dropped))]
     constructions = defaultdict(list)
     for row in rows:
         constructions[row["construction"]].append(row)
@@ -38,18 +39,21 @@ def run(job: ReadPairs, workspace: Workspace) -> None:
         raise UserError(f"{job.files[0][1].path}: there are no pairs.")
     PAIR_SET.write(workspace.folder, kept)
     identical = sum(row["good"] == row["bad"] for row in kept)
-    workspace.facts.update(read=len(rows), items=len(kept), identical=identical)
+    workspace.facts.update(read=len(rows), items=len(kept), identical=identical, dropped=+dropped)
 
 
-def _pairs(job: ReadPairs) -> Iterable[Pair]:
+def _pairs(job: ReadPairs, dropped: Counter[str]) -> Iterable[Pair]:
     if not job.files:
         return stimuli.frequent_verb_pairs()
     files = [(name, path) for name, file in job.files for path in files_of([file.path])]
-    return chain.from_iterable(for_each(lambda file: _read(file[0], file[1], job.agreement), files))
+    parts = for_each(lambda file: _read(file[0], file[1], job.agreement, dropped), files)
+    return chain.from_iterable(parts)
 
 
-def _read(construction: str | None, path: Path, agreement: bool) -> list[Pair]:
-    pairs = pair_files.read(path)
+def _read(
+    construction: str | None, path: Path, agreement: bool, dropped: Counter[str]
+) -> list[Pair]:
+    pairs = pair_files.read(path, dropped)
     with Faults(path) as faults:
         for pair in pairs:
             if agreement and contrast(pair.good, pair.bad) is None:

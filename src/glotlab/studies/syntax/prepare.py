@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import unicodedata
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from pathlib import Path
@@ -38,10 +38,11 @@ def run(job: Prepare, workspace: Workspace) -> None:
 
     # The vocabulary may depend on the whole text, so words first get ids in order of appearance.
     seen: dict[str, int] = defaultdict(count(END_ID + 1).__next__, {text.END: END_ID})
+    dropped: Counter[str] = Counter()
 
     def numbered(split: str) -> np.ndarray:
         paths = [file.path for file in getattr(job, split)]
-        return _number(paths, job, tokenised, seen, folder / f"{split}.tmp")
+        return _number(paths, job, dropped, tokenised, seen, folder / f"{split}.tmp")
 
     if job.dev:
         train, dev = for_each(numbered, ["train", "dev"])
@@ -56,7 +57,7 @@ def run(job: Prepare, workspace: Workspace) -> None:
         workspace.facts.update({f"{split}_{name}": value for name, value in counted.items()})
     for temporary in folder.glob("*.tmp"):
         temporary.unlink()
-    workspace.facts.update(vocabulary=len(vocabulary), tokenised=tokenised)
+    workspace.facts.update(vocabulary=len(vocabulary), tokenised=tokenised, dropped=+dropped)
 
     unknown = workspace.facts["train_unknown"] / workspace.facts["train_words"]
     log.info("%d words, %.1f%% unknown.", workspace.facts["train_words"], 100 * unknown)
@@ -74,18 +75,25 @@ def _looks_tokenised(paths: Sequence[Path], job: Prepare) -> bool:
         return True
 
 
-def _lines(paths: Sequence[Path], job: Prepare) -> Iterator[str]:
-    for passage in texts(paths, "table" if job.table else "text", job.column):
+def _lines(
+    paths: Sequence[Path], job: Prepare, dropped: Counter[str] | None = None
+) -> Iterator[str]:
+    for passage in texts(paths, "table" if job.table else "text", job.column, dropped):
         yield from passage.split("\n")  # a table's cell may hold several
 
 
 def _number(
-    paths: Sequence[Path], job: Prepare, tokenised: bool, seen: dict[str, int], target: Path
+    paths: Sequence[Path],
+    job: Prepare,
+    dropped: Counter[str],
+    tokenised: bool,
+    seen: dict[str, int],
+    target: Path,
 ) -> np.ndarray:
     """The files' words and end marks, as their ids in `seen`, which grows."""
     reading, pending = job.reading, array("I")
     with target.open("wb") as file:
-        for line in _lines(paths, job):
+        for line in _lines(paths, job, dropped):
             line = unicodedata.normalize("NFC", line.lower() if reading.lower_case else line)
             if words := line.split() if tokenised else text.split_punctuation(line):
                 words = (
