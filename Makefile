@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 SLURM_PLUGIN := .venv/slurm-plugin
 PEERS := .venv-peers/.installed
 
-.PHONY: run test test-slurm bench lint format install
+.PHONY: run test test-install test-slurm bench lint format install
 
 run: $(INSTALLED)  ## Run what config.yaml says: as shipped, the demo
 	$(BIN)/snakemake --cores all --quiet rules host reason
@@ -12,6 +12,9 @@ run: $(INSTALLED)  ## Run what config.yaml says: as shipped, the demo
 
 test: $(INSTALLED)  ## PYTEST_ARGS=--hub adds the tests that download real models
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(PYTEST_ARGS)
+
+test-install: $(INSTALLED)  ## The demo in new environments, from a wheel and from the last commit
+	$(BIN)/pytest tests/workflow/test_reuse.py --install -m install $(PYTEST_ARGS)
 
 test-slurm: $(INSTALLED) $(SLURM_PLUGIN)  ## As root, on Debian. PYTEST_ARGS='-k short' skips the demo
 	PYTHONPATH=$(CURDIR)/$(SLURM_PLUGIN) tests/slurm/with-cluster $(BIN)/pytest tests/slurm $(PYTEST_ARGS)

@@ -20,6 +20,7 @@ hypothesis.settings.load_profile("quick")
 
 def pytest_addoption(parser):
     parser.addoption("--hub", action="store_true", help="run the tests that download real models")
+    parser.addoption("--install", action="store_true", help="run the tests that install glotlab")
 
 
 def pytest_runtest_setup(item):
@@ -27,6 +28,8 @@ def pytest_runtest_setup(item):
         pytest.skip(f"needs the real corpora and published numbers in {SHARED}")
     if item.get_closest_marker("hub") and not item.config.getoption("--hub"):
         pytest.skip("downloads a real model; run with --hub")
+    if item.get_closest_marker("install") and not item.config.getoption("--install"):
+        pytest.skip("downloads every dependency and runs the whole demo; run with --install")
     if item.get_closest_marker("slurm") and "GLOTLAB_TEST_CLUSTER" not in os.environ:
         pytest.skip("needs the cluster that make test-slurm starts")
     if item.get_closest_marker("gpu"):
