@@ -157,3 +157,20 @@ def test_the_demo_finds_the_agreement_that_was_planted(project):
     little, much = (rows for _, rows in accuracy.groupby("words"))
     assert little["value"].max() < 0.65
     assert much["low"].min() > 0.75
+
+
+@pytest.mark.parametrize(
+    ("pair", "cause"),
+    [
+        ("Der Gast wartet.,Gast der wartet.", "No pair of my-pairs was scored"),
+        ("The dog runs.,The dog run.", "none of the differing words in their vocabulary"),
+    ],
+)
+def test_the_headline_says_why_no_pair_was_decided(project, monkeypatch, pair, cause):
+    monkeypatch.setattr("glotlab.report.section.Section.figure", lambda *_: None)
+    (project.folder / "examples/syntax/pairs.csv").write_text(f"good,bad\n{pair}\n")
+    section = {"words": [400, 500], "scoring": "target_word_given_prefix"}
+    project.run("syntax", merge([BRIEF, {"syntax": section}]))
+    saved = json.loads((project.folder / "results/my-syntax/syntax/section.json").read_bytes())
+    assert cause in saved["headline"]["sentence"]
+    assert saved["findings"] == []

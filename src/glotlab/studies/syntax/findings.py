@@ -21,15 +21,40 @@ from glotlab.studies.syntax.labels import (
 from glotlab.studies.syntax.results import SetResults
 
 MODERATE_EVIDENCE = 3  # a Bayes factor
+MANY_TIES = 0.1  # of the pairs
 
 
 def add_findings(section: Section, results: SetResults) -> None:
+    cause = why_undecided(results)
+    if cause and results.is_blank:
+        section.headline(cause, "cannot tell")
+        return
+    if cause:
+        section.caution(cause)
     _effects(section, results)
     _against_pretrained(section, results)
     projection = _projection(results)
     if projection:
         section.finding(*projection)
     _headline(section, results, projection)
+
+
+def why_undecided(results: SetResults) -> str | None:
+    """Why the LSTMs decide none of the pairs, or leave many undecided."""
+    if not results.scored:
+        return (
+            f"No pair of {results.name} was scored: '{results.scoring}' skips those that do not "
+            "differ in exactly one word. Set 'scoring: whole_sentence'."
+        )
+    if results.ties < MANY_TIES * results.scored:
+        return None
+    cause = "read both sentences as the same words"
+    if 2 * results.with_unknown_words >= results.ties:
+        cause = "have none of the differing words in their vocabulary"
+    return (
+        f"In {results.ties:,} of the {results.scored:,} scored pairs of {results.name}, the LSTMs "
+        f"{cause}. Such a pair is a tie and counts as wrong, whatever they have learnt."
+    )
 
 
 def _headline(

@@ -13,7 +13,7 @@ from glotlab.report.wording import span
 from glotlab.studies.syntax import extrapolation, figures, published, tables
 from glotlab.studies.syntax.analyse import best_cell
 from glotlab.studies.syntax.cell_tables import COVERAGE, OVERLAPS, SLICES
-from glotlab.studies.syntax.findings import add_findings
+from glotlab.studies.syntax.findings import add_findings, why_undecided
 from glotlab.studies.syntax.labels import (
     GOAL_NAMES,
     RULE_NAMES,
@@ -45,10 +45,12 @@ def run(job: Present, workspace: Workspace) -> None:
         "the models of one size and width. With few slices they understate how much models vary."
     )
     for place, name in enumerate(tables.PAIRS.frame(folder, ["pairs"])["pairs"].unique()):
-        results = SetResults(folder, name, job.bayes_unit)
+        results = SetResults(folder, name, job.bayes_unit, job.scoring)
         if place == 0:
             add_findings(section, results)
         section.heading(f"Accuracy on {name}")
+        if cause := why_undecided(results):
+            section.text(cause)
         if not results.accuracy.empty:
             _accuracy(section, results, job.scoring)
             _perplexity(section, results, job.scoring)
@@ -150,7 +152,7 @@ def _breakdown(section: Section, results: SetResults, scoring: str) -> None:
 
 
 def _needs(section: Section, results: SetResults) -> None:
-    if results.needs.empty:
+    if results.needs.empty or results.is_blank:
         return
     start, end = map(short, results.needs[["start", "end"]].iloc[0])
     section.figure(
