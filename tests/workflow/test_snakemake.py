@@ -1,11 +1,26 @@
 """The workflow as users run it. One small run is shared, and its tests leave it complete."""
 
 import json
+import os
+import shutil
 
 import pytest
 import yaml
 
+from glotlab.plan import STUDIES
 from tests.support.workflow import Project
+
+# Leaves at once, since a library might swallow an exception.
+NO_NETWORK = """
+import os, sys
+
+def refuse(event, arguments):
+    if event in ("socket.getaddrinfo", "socket.connect"):
+        print("The network was used:", arguments, file=sys.stderr, flush=True)
+        os._exit(1)
+
+sys.addaudithook(refuse)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -44,10 +59,42 @@ def test_the_trained_model_tags_new_text(finished):
     assert all(line.split("\t")[1] in labels for line in lines if line)
 
 
-def test_paper_plans_every_model_offline(project):
-    pending = project.pending("typology", settings={"preset": "paper"})
+def test_copied_tables_give_the_same_statistics(finished, project):
+    home = "results/my run"
+    (project.folder / home / "typology").mkdir(parents=True)
+    for table in finished.folder.glob(f"{home}/typology/*.parquet"):
+        if table.stem != "transfer_loss":
+            shutil.copy(table, project.folder / home / "typology")
+    saved = yaml.safe_load((finished.folder / home / "config.yaml").read_text())
+    project.snakemake(settings=saved | {"results_from": "tables"})
+    assert project.table("my run/typology/transfer_loss").equals(
+        finished.table("my run/typology/transfer_loss")
+    )
+    assert "Morphological typology" in (project.folder / home / "report.html").read_text()
+    assert not list(project.folder.glob("results/store/*/*/cell.json"))
+
+
+def test_finished_cells_are_reported_without_the_seed_that_has_not_run(finished, settings):
+    finished.snakemake(settings=settings | {"seeds": [1, 2], "results_from": "finished_cells"})
+    scores = finished.table("my run-partial/typology/scores")
+    assert scores.equals(finished.table("my run/typology/scores"))
+    missing = finished.table("my run-partial/typology/missing")
+    assert sorted(missing["step"]) == ["typology_evaluate", "typology_finetune"]
+    report = (finished.folder / "results/my run-partial/report.html").read_text()
+    assert "Incomplete: 2 of this study" in report
+
+
+def test_paper_plans_all_five_studies_offline(project, monkeypatch):
+    (project.folder / "sitecustomize.py").write_text(NO_NETWORK)
+    monkeypatch.setenv("PYTHONPATH", str(project.folder), prepend=os.pathsep)
+    pending = project.pending(settings={"preset": "paper"})
+    assert [study for study in STUDIES if f"{study}_present" not in pending] == []
     assert pending["typology_finetune"] == 5 * 72
     assert pending["typology_variant"] == 5 * (72 + 2 * 2 * 4)
+    assert pending["metaxl_finetune"] == 5 * 204
+    assert pending["syntax_train"] == 5 * 25
+    assert pending["shift_compare"] == 5 * 12
+    assert (pending["ssnmt_wikipedia"], pending["ssnmt_train"]) == (1, 2 * 5)
 
 
 def test_fetch_needs_nothing_but_downloads(project):
