@@ -54,6 +54,13 @@ def make_inputs(conditions: Conditions, folder: Path) -> Inputs:
     return inputs
 
 
+def vector_lines(count: int) -> list[str]:
+    """Words with 100 dimensions each, as in GloVe's text files."""
+    numbers = np.array([f"{value:.4f}" for value in np.linspace(-1, 1, 2001)], object)
+    rng = np.random.default_rng(0)
+    return [f"w{rank} {' '.join(rng.choice(numbers, 100))}" for rank in range(count)]
+
+
 def _real(conditions: Conditions) -> tuple[list[str], list[str], list[str]]:
     def captions(planner: Planner) -> Input:
         corpus = planner.corpus("multi30k")

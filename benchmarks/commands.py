@@ -9,12 +9,13 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.case import Conditions
-from benchmarks.command_inputs import Inputs, make_inputs
+from benchmarks.command_inputs import Inputs, make_inputs, vector_lines
 from benchmarks.worker import environment
 from glotlab.tables import FLAG, INTEGER, REAL, TEXT, Table
 
@@ -44,21 +45,35 @@ class Command:
     items: Sequence[str] = ()  # the large input, each as it stands in the file
     suffix: str = ".txt"
     precision: str | None = None  # if it is not that of the conditions
+    header: str = ""  # the file's text before the items
 
 
 def commands(inputs: Inputs) -> Iterator[Command]:
     yield Command("--help", ("--help",))
-    treebank = [_conllu(sentence) for sentence in inputs.english[:20_000]]
-    yield Command("inspect, CoNLL-U", ("inspect", "--json"), treebank, ".conllu")
+    yield from inspections(inputs.english)
     text = "--format", "text"
     reviews = Command("predict, long reviews", ("predict", inputs.classifier, *text))
     yield replace(reviews, items=inputs.reviews[:60])
     yield replace(reviews, items=inputs.reviews[:60], precision="fp32")
     yield Command("predict, Chinese tags", ("predict", inputs.tagger, *text), inputs.chinese[:300])
-    pairs = [f"{sentence}\t{_swapped(sentence)}" for sentence in inputs.english[:2000]]
+    pairs = [_pair(sentence) for sentence in inputs.english[:2000]]
     yield Command("score, GPT-2", ("score", "--json", inputs.gpt2), pairs[:300], ".tsv")
     yield Command("score, LSTM", ("score", "--json", inputs.lstm), pairs, ".tsv")
     yield Command("translate", ("translate", inputs.translator, "--to", "fr"), inputs.english[:100])
+
+
+def inspections(sentences: list[str], count: int = 400_000) -> Iterator[Command]:
+    """A file of each format, with so many items that reading it outweighs starting."""
+    inspect = "inspect", "--json"
+    texts = [f"{text} {n}" for n, text in enumerate(islice(cycle(sentences), count))]  # all differ
+    yield Command("inspect, CoNLL-U", inspect, [*map(_conllu, texts[: count // 2])], ".conllu")
+    yield Command("inspect, BIO", inspect, [*map(_bio, texts[: count // 2])], ".bio")
+    rows = [_labelled(text) for text in texts]
+    yield Command("inspect, labelled CSV", inspect, rows, ".csv", header="text,label\n")
+    yield Command(
+        "inspect, minimal pairs", inspect, [*map(_pair, texts)], ".tsv", header="good\tbad\n"
+    )
+    yield Command("inspect, word vectors", inspect, vector_lines(count // 2), ".vec")
 
 
 def measure_all(conditions: Conditions, case: str, clock: str) -> Iterator[dict[str, Any]]:
@@ -76,7 +91,8 @@ def measure(command: Command, count: int, conditions: Conditions, folder: Path) 
     """One run on the first `count` items, which fails unless all of them were dealt with."""
     arguments, file, output = [*command.arguments], folder / f"in{command.suffix}", folder / "out"
     if count:
-        file.write_text("".join(f"{item}\n" for item in command.items[:count]), encoding="utf-8")
+        items = "".join(f"{item}\n" for item in command.items[:count])
+        file.write_text(command.header + items, encoding="utf-8")
         arguments.append(file)
     if arguments[0] in ("predict", "score", "translate"):
         arguments += ["--device", conditions.device, "--precision", conditions.precision]
@@ -119,9 +135,18 @@ def _conllu(sentence: str) -> str:
     return f"# text = {sentence}\n{''.join(rows)}"
 
 
-def _swapped(sentence: str) -> str:
-    """With its two middle words in the wrong order. Unlike templates, such pairs share little."""
+def _bio(sentence: str) -> str:
+    tags = cycle(["B-PER", "I-PER", "O", "O", "O", "B-LOC", "O", "O"])
+    return "".join(f"{word}\t{next(tags)}\n" for word in sentence.split())
+
+
+def _labelled(text: str) -> str:
+    return '"{}",{}'.format(text.replace('"', '""'), "positive" if len(text) % 2 else "negative")
+
+
+def _pair(sentence: str) -> str:
+    """It, and it with its two middle words swapped. Unlike templates, such pairs share little."""
     words = sentence.split()
     middle = slice(len(words) // 2 - 1, len(words) // 2 + 1)
     words[middle] = reversed(words[middle])
-    return " ".join(words)
+    return f"{sentence}\t{' '.join(words)}"

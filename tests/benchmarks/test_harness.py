@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,13 +8,15 @@ import numpy as np
 import pytest
 import torch
 
+from benchmarks import growth
 from benchmarks.case import Baseline, Case, Conditions
-from benchmarks.commands import Command, describe, measure
+from benchmarks.commands import Command, describe, inspections, measure
 from benchmarks.compare import PEERS_PYTHON, compare, difference
 from benchmarks.joey import joey_updates
 from benchmarks.matrix_rate import numpy_products
 from benchmarks.ssnmt import updates_case
 from benchmarks.worker import Worker
+from glotlab.cells.workspace import read_facts
 from glotlab.studies.ssnmt.cell_tables import ACCEPTED, SIDES
 from glotlab.studies.ssnmt.encoded import COUNTS, PIECE, POOLS
 from glotlab.studies.ssnmt.ragged import writing_rows
@@ -53,6 +56,27 @@ def test_a_command_gets_the_first_items(tmp_path):
 def test_a_command_that_leaves_work_undone_is_not_timed(tmp_path, items, complaint):
     with pytest.raises(SystemExit, match=complaint):
         measure(replace(INSPECT, items=items), 3, EXACT, tmp_path)
+
+
+def test_each_inspected_file_is_read_whole_and_in_its_own_format(tmp_path):
+    formats = []
+    for command in inspections(['A dog, "Rex", runs.', "Two cats sit here."], 40):
+        measure(command, len(command.items), EXACT, tmp_path)
+        formats.append(json.loads((tmp_path / "out").read_text())["format"])
+    assert formats == ["conllu", "bio", "table", "pairs", "vectors"]
+
+
+@pytest.mark.parametrize(
+    ("case", "step", "documents"),
+    [
+        ("ssnmt from Wikipedia", "ssnmt_wikipedia", 300 // 30),
+        ("ssnmt from parallel text", "ssnmt_deal", 300 // 51),
+    ],
+)
+def test_growth_makes_documents_of_all_the_text_and_stops_there(project, case, step, documents):
+    assert [row["step"] for row in growth.measure(case, 3000, EXACT)] == [step]
+    (cell,) = project.folder.glob(f"results/store/{step}/*")
+    assert read_facts(cell)["documents"] == documents
 
 
 def mined_cell(folder, tied):
