@@ -2,9 +2,11 @@
 
 import re
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
+import transformers
 
 from glotlab.check.gates import Gates
 from glotlab.check.summary import summarise
@@ -71,17 +73,28 @@ def test_the_summary_of_a_worked_example(project, typology):
     assert re.search(r"expect 6 jobs and about \d+ MB more on disk", summary)
 
 
-def test_the_summary_covers_texts_pairs_and_gold(project, tiny_bert):
-    pairs = write("pairs.tsv", "w1 w2\tw1 w3\nw1 é\tw1 w2\n")
+@pytest.fixture
+def syntax(project):
     corpora = {
-        "t": {"format": "text", "file": words("a.txt")},
-        "p": {"format": "pairs", "file": pairs},
+        "t": {"format": "text", "train": words("a.txt"), "dev": "a.txt"},
+        "p": {"format": "pairs", "file": write("pairs.tsv", "w1 w2\tw1 w3\nw1 é\tw1 w2\n")},
     }
-    syntax = {"text": "t", "words": [300], "pairs": ["p"], "models": [str(tiny_bert), "tiny"]}
+    section = {"text": "t", "words": [300], "pairs": ["p"], "models": []}
+    return MINE | {"studies": ["syntax"], "corpora": corpora, "syntax": section}
+
+
+@pytest.fixture
+def model(project, tiny_bert):
+    """A masked model with its head, at `./model`."""
+    folder = shutil.copytree(tiny_bert, project.folder / "model")
+    transformers.AutoModelForMaskedLM.from_pretrained(folder).save_pretrained(folder)
+    return folder
+
+
+def test_the_summary_covers_texts_pairs_and_gold(project, syntax, model):
     settings = shift("a.txt", words("b.txt", distinct=25), gold=write("gold.txt", "w1 1\nw27 0\n"))
-    plan = project.plan(
-        settings | {"studies": ["syntax", "shift"], "corpora": corpora, "syntax": syntax}
-    )
+    changes = {"studies": ["syntax", "shift"], "syntax": {"models": ["./model", "tiny"]}}
+    plan = project.plan(merge([settings, syntax, changes]))
     assert run_data_cells(plan) == []
     summary = " ".join(summarise(plan).split())
     assert "1 of 2 pairs have a word that the LSTMs' vocabulary lacks" in summary
@@ -240,17 +253,105 @@ def as_a_generator(folder):
     save_encoder(folder, "gpt2")
 
 
+def without_a_shard(folder):
+    bert = transformers.AutoModelForMaskedLM.from_pretrained(folder)
+    bert.save_pretrained(folder, max_shard_size="50KB")
+    (folder / "model.safetensors").unlink(missing_ok=True)
+    min(folder.glob("model-*")).unlink()
+
+
+def as_a_git_pointer(folder):
+    (folder / "model.safetensors").write_text("version 1\noid sha256:0\n")
+
+
+def without_a_tokeniser(folder):
+    for file in folder.glob("tokenizer*"):
+        file.unlink()
+
+
+def without_a_mask(folder):
+    transformers.AutoTokenizer.from_pretrained(folder, mask_token=None).save_pretrained(folder)
+
+
+def as_a_translator(folder):
+    transformers.T5Config().save_pretrained(folder)
+
+
 @pytest.mark.parametrize(
-    ("spoil", "message"),
+    ("study", "spoil", "message"),
     [
-        (without_weights, "has no weights"),
-        (with_a_slow_tokeniser, "has no fast tokeniser"),
-        (as_a_generator, "is a text generator"),
+        ("typology", without_weights, " has no weights"),
+        ("typology", with_a_slow_tokeniser, " has no fast tokeniser"),
+        ("typology", as_a_generator, " is a text generator"),
+        ("syntax", without_weights, " has no weights"),
+        ("syntax", without_a_shard, " has no weights in model-00001"),
+        ("syntax", as_a_git_pointer, ": Error while deserializing header"),
+        ("syntax", without_a_tokeniser, " comes without its tokeniser's files"),
+        ("syntax", without_a_mask, " is masked, but its tokeniser has no mask token"),
+        ("syntax", as_a_translator, " is neither causal nor masked"),
+        ("syntax", partial(save_encoder, kind="bert"), " cannot predict words"),
+        ("syntax", partial(save_encoder, kind="llama"), " cannot predict words"),
     ],
 )
-def test_a_model_that_cannot_serve(project, typology, tiny_bert, spoil, message):
-    spoil(shutil.copytree(tiny_bert, project.folder / "model"))
-    (problem,) = run_data_cells(
-        project.plan(merge([typology, {"typology": {"models": ["./model"]}}]))
-    )
-    assert f"The model './model' {message}" in problem
+def test_a_model_that_cannot_serve(project, request, model, study, spoil, message):
+    spoil(model)
+    settings = merge([request.getfixturevalue(study), {study: {"models": ["./model"]}}])
+    (problem,) = run_data_cells(project.plan(settings))
+    assert f"model './model'{message}" in problem
+
+
+def test_a_head_that_is_tied_to_the_embeddings_need_not_be_stored(project, syntax, model):
+    as_a_generator(model)
+    assert run_data_cells(project.plan(merge([syntax, {"syntax": {"models": ["./model"]}}]))) == []
+
+
+def test_a_pickled_lstm_must_open(project, syntax):
+    checkpoint = {"weights": write("lstm.pt", "text"), "vocabulary": "a.txt"}
+    section = {"models": ["theirs"], "checkpoints": {"theirs": checkpoint}}
+    (problem,) = run_data_cells(project.plan(merge([syntax, {"syntax": section}])))
+    assert "lstm.pt cannot be read as an LSTM" in problem
+
+
+@pytest.mark.parametrize(
+    ("lines", "training", "message"),
+    [
+        (1, {}, "dev.txt: 30 words of dev text are too few for syntax.training.batch_size"),
+        (20, {"dev_words": 30}, "syntax.training.dev_words: 30 words of dev text are too few"),
+        (20, {"dev_words": 5}, "syntax.training.dev_words: The text's sentences are too long"),
+        (20, {"batch_size": 200}, "syntax.words: 300 words are too few"),
+    ],
+)
+def test_a_text_that_cannot_fill_a_batch(project, syntax, lines, training, message):
+    syntax["corpora"]["t"]["dev"] = words("dev.txt", times=lines)
+    plan = project.plan(merge([syntax, {"syntax": {"training": training}}]))
+    (problem,) = run_data_cells(plan)
+    assert problem.startswith(message)
+
+
+@pytest.mark.parametrize(
+    ("kind", "ner", "message"),
+    [
+        (
+            "tiny",
+            {"rtn": {"layers": [24]}},
+            "ner.rtn.layers, with the model 'tiny': The RTN cannot",
+        ),
+        ("bert", {"placements": [[0, 3]]}, "placements, with the model './model': The RTN cannot"),
+        ("electra", {"rtn": {"layers": [3]}}, "cannot follow layer 3: this encoder has 2"),
+        ("albert", {}, "layers have weights of their own"),
+        ("albert", {"methods": ["joint"], "placements": [], "source_sizes": []}, ""),
+    ],
+)
+def test_an_rtn_must_fit_its_encoder(project, kind, ner, message):
+    corpus = {"format": "bio", **dict.fromkeys(["train", "dev", "test"], "a.bio")}
+    write("a.bio", "a B-PER\nb O\n")
+    if kind != "tiny":
+        save_encoder("model", kind)
+    section = {
+        "models": ["tiny" if kind == "tiny" else "./model"],
+        "tasks": ["ner"],
+        "ner": {"sources": ["x"], "targets": ["y"], **ner},
+    }
+    settings = {"studies": ["metaxl"], "corpora": {"x": corpus, "y": corpus}, "metaxl": section}
+    problems = run_data_cells(project.plan(MINE | settings))
+    assert [message in problem for problem in problems] == [True] * bool(message)

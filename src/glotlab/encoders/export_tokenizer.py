@@ -9,38 +9,42 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoTokenizer
 
 from glotlab.encoders.subwords import Subwords
-from glotlab.encoders.suitability import require_encoder
+from glotlab.encoders.suitability import (
+    depth_of,
+    loading,
+    require_encoder,
+    require_vocabulary,
+    weight_files,
+)
 from glotlab.errors import UserError
 
 if TYPE_CHECKING:
     from glotlab.cells.workspace import Workspace
     from glotlab.encoders.jobs import ExportTokenizer
 
-WEIGHTS = (".safetensors", ".bin")
 RESERVED_POSITIONS = 2  # RoBERTa and its kin never use their first two
 
 
 def run(job: ExportTokenizer, workspace: Workspace) -> None:
-    if not any(file.suffix in WEIGHTS for file in job.model.path.iterdir()):
-        raise UserError(f"The model '{job.name}' has no weights for PyTorch.")
+    weight_files(job.model.path, job.name)
     subwords = load_subwords(job.model.path, job.name)
-    require_encoder(AutoConfig.from_pretrained(job.model.path, trust_remote_code=False), job.name)
+    config = AutoConfig.from_pretrained(job.model.path, trust_remote_code=False)
+    require_encoder(config, job.name)
     subwords.save(workspace.folder)
+    with loading(job.name):
+        workspace.facts["depth"] = depth_of(config)
 
 
 def load_subwords(folder: Path, name: str) -> Subwords:
-    try:
+    with loading(name):
         config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-    except (OSError, ValueError) as error:
-        raise UserError(f"Cannot load the model '{name}': {str(error).splitlines()[0]}") from None
     if not hasattr(tokenizer, "backend_tokenizer"):
         raise UserError(
             f"The model '{name}' has no fast tokeniser, which glotlab needs to tell each word's "
             "subwords. Choose a model that comes with a tokenizer.json."
         )
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise UserError(f"The model '{name}' comes without its tokeniser's files.")
+    require_vocabulary(tokenizer, name)
     positions = getattr(config, "max_position_embeddings", tokenizer.model_max_length)
     unknown = tokenizer.unk_token_id
     return Subwords(

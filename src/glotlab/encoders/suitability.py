@@ -1,8 +1,54 @@
-"""Whether a model can serve as an encoder, judged by its settings alone."""
+"""Whether a pretrained model can serve, judged without reading its weights."""
 
-from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, MODEL_FOR_MASKED_LM_MAPPING, PreTrainedConfig
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from transformers import (
+    MODEL_FOR_CAUSAL_LM_MAPPING,
+    MODEL_FOR_MASKED_LM_MAPPING,
+    AutoModel,
+    PreTrainedConfig,
+)
 
 from glotlab.errors import UserError
+
+WEIGHTS = ("model.safetensors", "pytorch_model.bin")  # as transformers prefers them
+PLAIN_STACKS = ("bert", "distilbert", "roberta", "xlm-roberta", "camembert")
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    """Around what transformers reads of a model."""
+    try:
+        yield
+    except (OSError, ValueError, SafetensorError) as error:
+        raise UserError(f"Cannot load the model '{name}': {str(error).splitlines()[0]}") from None
+
+
+def weight_files(folder: Path, name: str) -> list[Path]:
+    """One file, or the shards that an index lists."""
+    for whole in WEIGHTS:
+        if (folder / whole).is_file():
+            return [folder / whole]
+        if (index := folder / f"{whole}.index.json").is_file():
+            with loading(name):
+                shards = sorted(set(json.loads(index.read_bytes()).get("weight_map", {}).values()))
+            if absent := [shard for shard in shards if not (folder / shard).is_file()]:
+                raise UserError(f"The model '{name}' has no weights in {absent[0]}: it is missing.")
+            if shards:
+                return [folder / shard for shard in shards]
+    raise UserError(f"The model '{name}' has no weights for PyTorch.")
+
+
+def require_vocabulary(tokenizer: Any, name: str) -> None:
+    """Without its files, transformers makes a tokeniser that knows only the special symbols."""
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise UserError(f"The model '{name}' comes without its tokeniser's files.")
 
 
 def require_encoder(config: PreTrainedConfig, name: str) -> None:
@@ -14,3 +60,14 @@ def require_encoder(config: PreTrainedConfig, name: str) -> None:
             f"The model '{name}' is a text generator ({config.model_type}), but tagging and "
             "classifying need an encoder that reads in both directions, such as mbert or xlmr."
         )
+
+
+def depth_of(config: PreTrainedConfig) -> int | None:
+    """The `depth` that its `Network` will have: None if its layers cannot be told apart."""
+    depth = getattr(config, "num_hidden_layers", None)
+    if config.model_type in PLAIN_STACKS:  # building even an empty model takes a second
+        return depth
+    with torch.device("meta"):
+        parts = AutoModel.from_config(config, trust_remote_code=False).modules()
+    stacks = [len(part) for part in parts if isinstance(part, torch.nn.ModuleList)]
+    return depth if depth and stacks.count(depth) == 1 else None

@@ -5,7 +5,7 @@ from typing import Annotated
 from glotlab.cells.job import UNKEYED, Input, Job
 from glotlab.config.types import KeyedPrecision, Section, Split
 from glotlab.studies.metaxl.methods import MethodName
-from glotlab.studies.metaxl.settings import Rtn, Task, Training
+from glotlab.studies.metaxl.settings import Layer, Rtn, Task, Training
 
 STUDY = "glotlab.studies.metaxl"
 
@@ -77,6 +77,17 @@ class CheckLabels(Job):
     targets: tuple[Target, ...]
     sources: tuple[tuple[str, str, Input], ...]  # a source, its target, and its training set
     source_items: int
+
+
+class CheckPlacement(Job):
+    step = "metaxl_check"
+    runner = f"{STUDY}.placement"
+    stage = "check"
+
+    depth: int | Input  # of the encoder, or the cell that has recorded it
+    layers: tuple[Layer, ...]
+    model: Annotated[str, UNKEYED]
+    setting: Annotated[str, UNKEYED]
 
 
 class Collect(Job):

@@ -22,9 +22,9 @@ from glotlab.encoders.finetuning import label_indices
 from glotlab.encoders.predictions import by_item
 from glotlab.encoders.sequences import Sequences
 from glotlab.encoders.subwords import Window
-from glotlab.errors import UserError
 from glotlab.studies.metaxl.meta_gradient import meta_gradient
 from glotlab.studies.metaxl.methods import METHODS
+from glotlab.studies.metaxl.placement import places_of
 from glotlab.studies.metaxl.rtn import PlacedTransformations, Transformation
 from glotlab.studies.metaxl.scoring import f1
 from glotlab.training.adam import Adam, gradients
@@ -220,15 +220,10 @@ def make_learner(
 
 
 def _build_rtn(classifier: Classifier, settings: Rtn, identity: bool) -> PlacedTransformations:
-    network, depth = classifier.network, classifier.network.depth
-    if depth is None:
-        raise UserError("The RTN needs an encoder whose layers have weights of their own.")
-    places = sorted({depth if layer == "last" else layer for layer in settings.layers})
-    if places[-1] > depth:
-        raise UserError(f"The RTN cannot follow layer {places[-1]}: this encoder has {depth}.")
+    network = classifier.network
     width, residual = network.width, settings.form == "gated_residual"
     placed = {
         place: Transformation(width, settings.bottleneck, residual=residual, identity=identity)
-        for place in places
+        for place in places_of(settings.layers, network.depth)
     }
     return PlacedTransformations(placed).to(classifier.hardware.device, network.dtype)

@@ -1,6 +1,7 @@
 """Which jobs the MetaXL settings call for."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 from typing import Any, get_args
@@ -9,7 +10,7 @@ from glotlab.cells.job import Input
 from glotlab.cells.planner import Planner
 from glotlab.config.types import Split
 from glotlab.data.plan import add_split, plan_file, plan_split, unavailable
-from glotlab.encoders.jobs import Encoder, Tokenise, plan_encoder
+from glotlab.encoders.jobs import TINY, Encoder, Pretrain, Tokenise, plan_encoder
 from glotlab.errors import suggest
 from glotlab.report.steps import plan_analysis, plan_section
 from glotlab.studies.metaxl import jobs
@@ -25,6 +26,7 @@ def plan(planner: Planner, settings: StudySettings) -> None:
     grids = [Grid(planner, settings, task) for task in settings.tasks]
     for grid in grids:
         grid.check()
+        grid.check_placements()
     collect = jobs.Collect(
         runs=tuple(run for grid in grids for run in grid.runs()),
         targets=tuple(grid.target(name) for grid in grids for name in grid.settings.targets),
@@ -148,6 +150,24 @@ class Grid:
             source_items=settings.source_items,
         )
         self.planner.add(job, self.task)
+
+    def check_placements(self) -> None:
+        """A job for each encoder, with the deepest layer that is asked of it."""
+        asked: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        for variant, model, settings in self._variants():
+            if any(METHODS[method].rtn for method in settings.methods):
+                setting = "placements" if variant.startswith("layer_") else "rtn.layers"
+                asked[model] += [(0 if at == "last" else at, setting) for at in settings.rtn.layers]
+        for model, places in asked.items():
+            layer, setting = max(places)
+            job = jobs.CheckPlacement(
+                # The tiny encoder does not exist before it is trained.
+                depth=Pretrain().layers if model == TINY else self._encoder(model).tokenizer,
+                layers=(layer,),
+                model=model,
+                setting=f"metaxl.{self.task}.{setting}",
+            )
+            self.planner.add(job, model, f"layer{layer}")
 
     def _encoder(self, model: str) -> Encoder:
         if model not in self._encoders:

@@ -48,6 +48,21 @@ class Survey(Job):
     words: tuple[int, ...]
     starts: dict[str, str]  # by slice
     pairs: dict[str, Input]
+    batch_size: int  # which every slice and the dev text must fill
+    dev_words: int | None
+    dev_origin: Annotated[str, UNKEYED]  # for messages
+
+
+class CheckModel(Job):
+    """Refuse a pretrained model that could not be scored."""
+
+    step = "export_tokenizer"  # the one step of the check whose process may import transformers
+    runner = f"{STUDY}.check_model"
+    stage = "check"
+
+    model: Input
+    name: Annotated[str, UNKEYED]
+    word_list: Input | None = None
 
 
 class Train(Job):

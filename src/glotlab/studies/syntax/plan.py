@@ -10,7 +10,7 @@ from glotlab.cells.job import Input
 from glotlab.cells.planner import ModelText, Planner
 from glotlab.config.corpora import Corpus
 from glotlab.data.plan import plan_file, plan_files, plan_location
-from glotlab.encoders.jobs import plan_model
+from glotlab.encoders.jobs import TINY, plan_model
 from glotlab.errors import UserError
 from glotlab.report.steps import plan_analysis, plan_section
 from glotlab.studies.syntax import jobs
@@ -31,7 +31,15 @@ def plan(planner: Planner, settings: StudySettings) -> None:
         settings, starts = _rehearsal(settings), {"a": starts["a"]}
     text = _text(planner, settings)
     pairs = {name: _pairs(planner, name, settings.sample) for name in settings.pairs}
-    survey = jobs.Survey(text=text, words=settings.words, starts=starts, pairs=pairs)
+    survey = jobs.Survey(
+        text=text,
+        words=settings.words,
+        starts=starts,
+        pairs=pairs,
+        batch_size=settings.training.batch_size,
+        dev_words=settings.training.dev_words,
+        dev_origin=_dev_origin(planner, settings.text),
+    )
     collect = jobs.Collect(
         survey=planner.add(survey, settings.text),
         pairs=pairs,
@@ -87,6 +95,10 @@ def _text(planner: Planner, settings: StudySettings) -> Input:
         column=corpus.columns.text,
     )
     return planner.add(job, settings.text)
+
+
+def _dev_origin(planner: Planner, name: str) -> str:
+    return ", ".join(planner.corpus(name).dev) or f"corpora.{name}.dev_share"
 
 
 def _pairs(planner: Planner, name: str, sample: int | None) -> Input:
@@ -164,6 +176,9 @@ def _pretrained(
         }
     else:
         model = {"model": plan_model(planner, name)}
+    if name != TINY:  # which does not exist before it is trained
+        check = jobs.CheckModel(model=model["model"], name=name, word_list=model.get("word_list"))
+        planner.add(check, name)
     scored = {}
     for set_name, cell in pairs.items():
         job = jobs.Compare(

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-import transformers
 from torch import Tensor
 
-from glotlab.errors import UserError
+from glotlab.encoders.suitability import loading
 from glotlab.studies.syntax.causal import CausalScorer, OutputLayer
 from glotlab.studies.syntax.contrast import contrast
 from glotlab.studies.syntax.network import Network, gives
 from glotlab.studies.syntax.prefix_tree import Ids, PrefixTree
 from glotlab.studies.syntax.rules import MASKED_RULES, ONE_PIECE, PREFIX_ONLY
 from glotlab.studies.syntax.scoring import Pairs, Scorer
+from glotlab.studies.syntax.suitability import open_model, refuse_missing
 from glotlab.training.hardware import Hardware
 
 TOKENS_PER_BATCH = {"cpu": 1536, "cuda": 16384, "mps": 4096}
@@ -27,30 +27,14 @@ def load_pretrained(
     source: Path | str, hardware: Hardware, name: str | None = None, **hub: Any
 ) -> Scorer:
     """`source` is a folder or a name on the hub. No code that comes with a model is run."""
-    name, options = name or str(source), {"trust_remote_code": False, **hub}
-    try:
-        config = transformers.AutoConfig.from_pretrained(source, **options)
-        masked = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING
-        masked = masked and not getattr(config, "is_decoder", False)
-        if getattr(config, "is_encoder_decoder", False):
-            raise ValueError("it is an encoder and a decoder, not a causal or a masked model")
-        kind = transformers.AutoModelForMaskedLM if masked else transformers.AutoModelForCausalLM
-        model, report = kind.from_pretrained(
-            source, dtype=torch.float32, output_loading_info=True, **options
+    name = name or str(source)
+    opened = open_model(source, name, **hub)
+    with loading(name):
+        model, report = opened.loader.from_pretrained(
+            source, dtype=torch.float32, output_loading_info=True, trust_remote_code=False, **hub
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source, **options)
-    except (OSError, ValueError) as error:
-        raise UserError(f"Cannot load the model '{name}': {str(error).splitlines()[0]}") from None
-    if missing := sorted(report["missing_keys"]):
-        raise UserError(
-            f"'{name}' cannot predict words: it was saved without {missing[0]}, so its scores "
-            "would be random. Choose a model with a language-model head, such as gpt or mbert."
-        )
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise UserError(f"The model '{name}' comes without its tokeniser's files.")
-    if masked and tokenizer.mask_token_id is None:
-        raise UserError(f"'{name}' is a masked model, but its tokeniser has no mask token.")
-    return (MaskedScorer if masked else TransformerScorer)(model, tokenizer, hardware)
+    refuse_missing(report["missing_keys"], name)
+    return (MaskedScorer if opened.masked else TransformerScorer)(model, opened.tokenizer, hardware)
 
 
 class TransformerScorer(CausalScorer):

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, product
 from typing import TYPE_CHECKING
 
+from glotlab.data.faults import refuse
+from glotlab.errors import UserError
 from glotlab.studies.syntax.cell_tables import COVERAGE, OVERLAPS, SLICES, read_pair_set, sentences
-from glotlab.studies.syntax.streams import Stream
+from glotlab.studies.syntax.streams import Slice, Stream, Windows
 from glotlab.studies.syntax.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -22,6 +25,7 @@ def run(job: Survey, workspace: Workspace) -> None:
         (words, name): stream.cut(words, Fraction(start))
         for words, (name, start) in product(job.words, job.starts.items())
     }
+    refuse(_too_short(job, stream, slices))
     overlaps = [
         {"words": words, "slice": one, "other": other}
         | {"shared_words": stream.overlap(slices[words, one], slices[words, other])}
@@ -61,6 +65,29 @@ def run(job: Survey, workspace: Workspace) -> None:
     OVERLAPS.write(workspace.folder, overlaps)
     COVERAGE.write(workspace.folder, coverage)
     workspace.facts["notes"] = [_unknown(name, word_sets[name], vocabulary) for name in word_sets]
+
+
+def _too_short(job: Survey, stream: Stream, slices: dict[tuple[int, str], Slice]) -> Iterator[str]:
+    """What training could not lay out as a batch."""
+    too_few = f"too few for syntax.training.batch_size, which is {job.batch_size:,}"
+    for (words, _), part in slices.items():
+        if not _fills_a_batch(stream, part, job.batch_size):
+            yield f"syntax.words: {words:,} words are {too_few}."
+    dev = Stream.load(job.text.path, "dev")
+    words = min(job.dev_words or dev.words, dev.words)
+    origin = job.dev_origin if words == dev.words else "syntax.training.dev_words"
+    try:
+        if not _fills_a_batch(dev, dev.cut(words), job.batch_size):
+            yield f"{origin}: {words:,} words of dev text are {too_few}."
+    except UserError as error:
+        yield f"{origin}: {error}"
+
+
+def _fills_a_batch(stream: Stream, part: Slice, batch_size: int) -> bool:
+    try:
+        return bool(Windows(stream, part, batch_size, window=1))
+    except UserError:
+        return False
 
 
 def _unknown(name: str, pairs: Counter[frozenset[str]], vocabulary: Vocabulary) -> str:
