@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from glotlab.studies.ssnmt.settings import Dealing
 
 Pair = tuple[str, str]
+GOLD_AT_ONCE = 2**14  # pairs
 
 
 def run(job: Deal, workspace: Workspace) -> None:
@@ -50,7 +51,8 @@ def run(job: Deal, workspace: Workspace) -> None:
 
         sizes = write_documents(folder, documents(), job.text.names())
     ids = mapped(places, np.int64).reshape(-1, 2)
-    GOLD.write(folder, {"a": ids[:, 0], "b": ids[:, 1]})
+    parts = (ids[at : at + GOLD_AT_ONCE] for at in range(0, len(ids), GOLD_AT_ONCE))
+    GOLD.write_parts(folder, ({"a": part[:, 0], "b": part[:, 1]} for part in parts))
     workspace.facts.update(counts, **sizes, repeated=counts["pairs"] - distinct, gold=len(ids))
     scratch.unlink()
     places.unlink()
