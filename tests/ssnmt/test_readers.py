@@ -97,6 +97,8 @@ def test_splitting_loses_only_white_space(text):
         ),
         ("p.csv", pd.DataFrame(PAIRS, columns=["source", "target"]).to_csv(index=False, sep=";")),
         ("p.tsv", "French (fr)\ttext_EN\n" + "\n".join(f"{b}\t{a}" for a, b in PAIRS)),
+        ("p.tsv", "".join(f"en\tfr\n{a}\t{b}\n" for a, b in PAIRS)),
+        ("p.jsonl", "\n".join(json.dumps({"en": a, "fr": b, "about": {}}) for a, b in PAIRS)),
         ("p.jsonl", "\n".join(json.dumps({"fr": b, "en": a}) for a, b in PAIRS)),
     ],
 )
@@ -213,6 +215,7 @@ def test_documents_read_alike_from_a_table_and_from_folders():
             "d.jsonl:1: expected a header that names 'en' and 'fr'",
         ),
         ({"en": str(["A dog.", "It's mine."]), "fr": "Oui."}, "d.jsonl:1: a list of sentences"),
+        ({"en": {"text": "A dog."}, "fr": "Oui."}, "d.jsonl:1: 'en' holds an object"),
         ({"en": "A dog.", "fr": ""}, "no document has text in both"),
         ({"en": "Go. " * 10_001, "fr": "Va."}, "d.jsonl:1: a document of 10,001 sentences"),
     ],

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from glotlab.data import rows
 from glotlab.data.faults import Faults, quoted
+from glotlab.data.headers import without_repeats
 from glotlab.data.table_files import stream_rows
 from glotlab.errors import UserError
 
@@ -46,8 +47,9 @@ def stream_sides(
         if not head:
             raise UserError(f"{path}: there are no rows.")
         start, (first, second), width = _layout(path, head, languages or _codes(head))
-        for row in chain(head[start:], filled):
-            if cells := rows.fitted(row, width, faults):
+        top = head[:start] if start and rows.width_of(head[start - 1]) > 1 else []  # not a title
+        for row in without_repeats(top, chain(head[start:], filled), faults):
+            if cells := rows.fitted(row, width, faults, (first, second)):
                 yield row.line, cells[first], cells[second]
 
 

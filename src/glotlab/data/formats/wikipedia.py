@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from glotlab.data import rows
 from glotlab.data.compression import plain_suffix
 from glotlab.data.faults import Faults
+from glotlab.data.headers import without_repeats
 from glotlab.data.lines import numbered_byte_lines
 from glotlab.data.table_files import stream_rows
 from glotlab.errors import UserError
@@ -38,8 +39,8 @@ def read_articles(path: Path) -> Iterator[Article]:
         if not all(rows.has_column(header, [name]) for name in COLUMNS):
             raise UserError(f"{path}: articles need the columns id, title and text.")
         page, title, text = (rows.column_index(path, header, [name]) for name in COLUMNS)
-        for row in filled:
-            if cells := rows.fitted(row, len(header.cells), faults):
+        for row in without_repeats([header], filled, faults):
+            if cells := rows.fitted(row, len(header.cells), faults, (page, title, text)):
                 yield Article(cells[page].strip(), _plain(cells[title]), cells[text])
 
 

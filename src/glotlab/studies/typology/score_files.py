@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from glotlab.data.faults import Faults, quoted
+from glotlab.data.headers import without_repeats
 from glotlab.data.rows import (
     as_number,
     column_index,
@@ -110,8 +111,8 @@ def _records(
         for name, names in {**required, **present}.items()
     }
     width, converted = width_of(rows[start]), []
-    for row in without_summary(rows[start + 1 :]):
-        if (cells := fitted(row, width, faults)) is None:
+    for row in without_repeats(rows[: start + 1], without_summary(rows[start + 1 :]), faults):
+        if (cells := fitted(row, width, faults, columns.values())) is None:
             continue
         filled = {name: cell for name, at in columns.items() if (cell := cells[at].strip())}
         try:
