@@ -140,7 +140,7 @@ def test_more_words_than_exist_are_refused_before_training(project):
 
 
 def test_the_paper_preset_plans_125_trainings_and_seeds_multiply_them(project):
-    assert project.pending("syntax", "--config", "preset=paper")["syntax_train"] == 125
+    assert steps(project, {"preset": "paper"})["syntax_train"] == 125
     seeded = {"preset": "paper", "seeds": [1, 2], "syntax": {"max_seeds": None}}
     assert steps(project, seeded)["syntax_train"] == 250
 

@@ -19,6 +19,12 @@ use rule step as syntax_survey with:
     priority: 2
 
 
+use rule step as syntax_check with:
+    pathvars:
+        step="syntax_check",
+    localrule: True
+
+
 use rule step as syntax_train with:
     pathvars:
         step="syntax_train",

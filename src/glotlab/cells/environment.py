@@ -18,7 +18,7 @@ def set_variables(job: Job, threads: int) -> None:
 
 def skip_needless_imports(job: Job) -> None:
     """pyarrow imports pandas only to ask whether a list is a Series, which doubles a small job."""
-    if job.stage == "check" and job.step != "export_tokenizer":
+    if job.stage == "check" and not job.imports_transformers:
         sys.meta_path.insert(0, _WithoutPandas())
 
 

@@ -38,6 +38,7 @@ class Job(Section):
     step: ClassVar[str]  # the rule's name, and the folder of its cells
     runner: ClassVar[str]  # the module whose `run(job, workspace)` does the work
     stage: ClassVar[Literal["fetch", "check", "compute"]] = "compute"  # the first target it is in
+    imports_transformers: ClassVar[bool] = False  # of a job in the check, where few do
     units: ClassVar[str] = "runs"  # of a `collect` job: the field with an entry for each experiment
 
     def module(self) -> str:

@@ -30,6 +30,7 @@ class ExportTokenizer(Job):
     step = "export_tokenizer"
     runner = "glotlab.encoders.export_tokenizer"
     stage = "check"
+    imports_transformers = True
 
     model: Input
     name: Annotated[str, UNKEYED]

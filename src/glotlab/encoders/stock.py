@@ -17,8 +17,7 @@ from transformers import (
 
 from glotlab.encoders.network import Edit, Network
 from glotlab.encoders.packing import Batch
-from glotlab.encoders.suitability import require_encoder
-from glotlab.errors import UserError
+from glotlab.encoders.suitability import layers_of, loading, require_encoder
 from glotlab.training.dropout import use_cheap_dropout
 from glotlab.training.hardware import Hardware
 
@@ -31,7 +30,7 @@ class StockNetwork(Network):
     def __init__(self, folder: Path, changes: dict[str, Any], hardware: Hardware) -> None:
         """`changes` to the folder's settings make for a new head."""
         super().__init__()
-        with _loading(folder):
+        with loading(str(folder)):
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
             require_encoder(config, str(folder))
             config.update(changes)
@@ -44,9 +43,7 @@ class StockNetwork(Network):
             )
         use_cheap_dropout(self.model)
         self.config, self.hardware, self.width = self.model.config, hardware, config.hidden_size
-        stacks = [list(part) for part in self.model.modules() if isinstance(part, nn.ModuleList)]
-        stacks = [stack for stack in stacks if len(stack) == config.num_hidden_layers]
-        self.layers = stacks[0] if len(stacks) == 1 else []
+        self.layers = layers_of(self.model, config)
         self.depth = len(self.layers) or None
 
     def get_input_embeddings(self) -> nn.Module:
@@ -97,13 +94,5 @@ class StockNetwork(Network):
 
 def read_weights(folder: Path) -> dict[str, Tensor]:
     """An encoder's weights, from whatever files transformers can read."""
-    with _loading(folder):
+    with loading(str(folder)):
         return AutoModel.from_pretrained(folder, trust_remote_code=False).state_dict()
-
-
-@contextmanager
-def _loading(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError) as error:
-        raise UserError(f"Cannot load {folder}: {str(error).splitlines()[0]}") from None

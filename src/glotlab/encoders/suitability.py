@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from safetensors import SafetensorError
+from torch import nn
 from transformers import (
     MODEL_FOR_CAUSAL_LM_MAPPING,
     MODEL_FOR_MASKED_LM_MAPPING,
@@ -15,10 +16,10 @@ from transformers import (
     PreTrainedConfig,
 )
 
+from glotlab.encoders.bert_folder import FAMILIES
 from glotlab.errors import UserError
 
 WEIGHTS = ("model.safetensors", "pytorch_model.bin")  # as transformers prefers them
-PLAIN_STACKS = ("bert", "distilbert", "roberta", "xlm-roberta", "camembert")
 
 
 @contextmanager
@@ -62,12 +63,17 @@ def require_encoder(config: PreTrainedConfig, name: str) -> None:
         )
 
 
+def layers_of(model: nn.Module, config: PreTrainedConfig) -> list[nn.Module]:
+    """There are none if they cannot be told apart, as in ALBERT."""
+    stacks = [list(part) for part in model.modules() if isinstance(part, nn.ModuleList)]
+    stacks = [stack for stack in stacks if len(stack) == getattr(config, "num_hidden_layers", None)]
+    return stacks[0] if len(stacks) == 1 else []
+
+
 def depth_of(config: PreTrainedConfig) -> int | None:
-    """The `depth` that its `Network` will have: None if its layers cannot be told apart."""
-    depth = getattr(config, "num_hidden_layers", None)
-    if config.model_type in PLAIN_STACKS:  # building even an empty model takes a second
-        return depth
+    """The `depth` that its `Network` will have."""
+    if config.model_type in FAMILIES:  # building even an empty model takes a second
+        return config.num_hidden_layers
     with torch.device("meta"):
-        parts = AutoModel.from_config(config, trust_remote_code=False).modules()
-    stacks = [len(part) for part in parts if isinstance(part, torch.nn.ModuleList)]
-    return depth if depth and stacks.count(depth) == 1 else None
+        empty = AutoModel.from_config(config, trust_remote_code=False)
+    return len(layers_of(empty, config)) or None

@@ -56,9 +56,10 @@ class Survey(Job):
 class CheckModel(Job):
     """Refuse a pretrained model that could not be scored."""
 
-    step = "export_tokenizer"  # the one step of the check whose process may import transformers
+    step = "syntax_check"
     runner = f"{STUDY}.check_model"
     stage = "check"
+    imports_transformers = True
 
     model: Input
     name: Annotated[str, UNKEYED]
