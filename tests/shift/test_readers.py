@@ -247,6 +247,9 @@ def test_bad_archives_are_refused_before_anything_is_written(archive, tmp_path):
         "My gold\n\nword;1,0\nnan;0,0\n",
         "changed,note,word\n1,sure,word\n0,,nan\n",
         "word\t1\nnan\t0\nTotal\t1\n",
+        "word,stable\nword,0\nnan,1\n",
+        "Unchanged;Word\n0;word\n1,0;nan\n",
+        "word,stable,changed\nword,0,1\nnan,1,0\n",
     ],
 )
 def test_gold_labels_as_people_save_them(tmp_path, content):
@@ -269,6 +272,11 @@ def test_total_is_a_word_unless_it_sums_up_the_others(tmp_path, last, words):
     [
         ("binary", "a\t1\nb\t0.4\n", ":2: expected 0 or 1"),
         ("binary", "a\t1\na\t0\n", ":2: 'a' was given another value"),
+        ("binary", "word,constant\na,1\n", ":1: expected a column called 'binary' or 'changed'"),
+        ("binary", "word,stable\na,2\n", ":2: expected 0 or 1, not '2'"),
+        ("binary", "token,stable\na,1\n", ":1: expected 0 or 1"),
+        ("graded", "word,similarity\na,0.9\n", ":1: expected a column called 'graded'"),
+        ("graded", "word,stable\na,0.9\n", ":1: expected a column called 'graded'"),
         ("graded", "a\tmuch\n", ":1: expected a number"),
         ("stable", "Word\na\n", ":1: a list of words has no header"),
         ("graded", "a,0,4\n", ":1: expected one or two words"),

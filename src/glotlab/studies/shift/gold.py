@@ -31,8 +31,13 @@ if TYPE_CHECKING:
 
 WORD_NAMES = ("word", "word_a", "target", "lemma")
 VALUE_NAMES = {
-    "binary": ("binary", "changed", "label", "change", "gold"),
-    "graded": ("graded", "score", "degree", "change", "gold"),
+    "binary": ("binary", "changed", "shifted", "label", "change", "shift", "gold"),
+    "graded": ("graded", "score", "degree", "change", "shift", "gold"),
+}
+STABLE_NAMES = ("stable", "unchanged", "same")  # binary columns in which 1 means no change
+EXPECTED = {
+    "binary": "'binary' or 'changed', with 1 for a changed word, or 'stable', with 0 for one",
+    "graded": "'graded', in which a higher number means more change",
 }
 LISTS = {"changed": True, "stable": False}  # files of bare words, and the value that each implies
 
@@ -85,16 +90,25 @@ def _valued(rows: list[Row], part: str, faults: Faults) -> list[Row]:
     """The rows below any header and above any total, as their words and then their value."""
     if all(len(row.cells) == 1 for row in rows):
         rows = [_spaced(row) for row in rows]
+    inverted = False
     top = list(takewhile(lambda row: all(as_number(cell) is None for cell in row.cells), rows))
     if (position := find_header(top, WORD_NAMES)) is not None:
         header = rows[position]
         width, kept = width_of(header), _columns(header, part, faults.path)
+        inverted = kept[-1] in columns_named(header, STABLE_NAMES)
         filled = ((row.line, fitted(row, width, faults)) for row in rows[position + 1 :])
         rows = [Row(line, [cells[at] for at in kept]) for line, cells in filled if cells]
     else:
         rows = rows[title_rows(rows) :]
     rows = [_value_last(row) for row in rows]
-    return rows[:-1] if rows and _sums_up(rows[-1], rows[:-1]) else rows
+    rows = rows[:-1] if rows and _sums_up(rows[-1], rows[:-1]) else rows
+    return [_opposite(row) for row in rows] if inverted else rows
+
+
+def _opposite(row: Row) -> Row:
+    """0 for 1 and 1 for 0. Any other value stays, to be refused."""
+    value = as_number(row.cells[-1]) if row.cells else None
+    return Row(row.line, [*row.cells[:-1], str(int(not value))]) if value in (0, 1) else row
 
 
 def _value_last(row: Row) -> Row:
@@ -105,10 +119,10 @@ def _value_last(row: Row) -> Row:
 
 def _columns(header: Row, part: str, path: Path) -> list[int]:
     words = columns_named(header, WORD_NAMES)[:1] + columns_named(header, ["word_b"])
-    others = [at for at, cell in enumerate(header.cells) if cell.strip() and at not in words]
-    named = (at for name in VALUE_NAMES[part] for at in columns_named(header, [name]))
-    if (value := next(named, others[0] if len(others) == 1 else None)) is None:
-        raise UserError(f"{path}:{header.line}: expected a column called '{part}'.")
+    names = VALUE_NAMES[part] + (STABLE_NAMES if part == "binary" else ())
+    named = (at for name in names for at in columns_named(header, [name]))
+    if (value := next(named, None)) is None:
+        raise UserError(f"{path}:{header.line}: expected a column called {EXPECTED[part]}.")
     return [*words, value]
 
 
