@@ -2,9 +2,25 @@
 
 import logging
 import os
+import signal
 import subprocess
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
 log = logging.getLogger(__name__)
+
+
+@contextmanager
+def on_signals(action: Callable[[], None], *numbers: signal.Signals) -> Iterator[None]:
+    """While entered, these signals call `action` and do not end the process.
+
+    SLURM's warning is SIGTERM. A job that answers it with `InterruptedError` is requeued.
+    """
+    with ExitStack() as stack:
+        for number in numbers if threading.current_thread() is threading.main_thread() else ():
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: action()))
+        yield
 
 
 def requeue() -> None:

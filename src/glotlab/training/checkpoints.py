@@ -2,13 +2,14 @@
 
 import os
 import signal
-import threading
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
 import torch
 
+from glotlab.cells.requeue import on_signals
 from glotlab.files import atomic
 
 SECONDS_BETWEEN_SAVES = 600.0
@@ -22,19 +23,18 @@ class Checkpoints:
         self.device = device
         self.stop_requested = False
         self._saved_at = time.monotonic()
-        self._handlers: dict[int, Any] = {}
+        self._handlers = ExitStack()
 
     def __enter__(self) -> Self:
-        if self.file and threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGTERM, signal.SIGINT):
-                self._handlers[number] = signal.signal(number, self._request_stop)
+        if self.file:
+            stops = on_signals(self._request_stop, signal.SIGTERM, signal.SIGINT)
+            self._handlers.enter_context(stops)
         return self
 
     def __exit__(self, *_: object) -> None:
-        for number, handler in self._handlers.items():
-            signal.signal(number, handler)
+        self._handlers.close()
 
-    def _request_stop(self, *_: object) -> None:
+    def _request_stop(self) -> None:
         self.stop_requested = True
 
     def due(self) -> bool:

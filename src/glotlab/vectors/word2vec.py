@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from gensim.models import Word2Vec as GensimModel
 from gensim.models.word2vec import LineSentence
 
+from glotlab.cells.requeue import on_signals
 from glotlab.errors import UserError
 from glotlab.files import atomic
 from glotlab.vectors.sentences import SENTENCES, read_counts
@@ -39,6 +41,43 @@ class Model(GensimModel):
         return super()._do_train_epoch(file, worker, self.starts[worker], *rest, **options)
 
 
+class Epochs:
+    """Saves whole epochs, and stops on request as soon as this process has saved one.
+
+    Stopping any sooner would send the job round SLURM's queue for ever.
+    """
+
+    def __init__(self, model: Model, folder: Path | None) -> None:
+        self.model = model
+        self.file = folder / "checkpoint.npz" if folder else None
+        self._saved = 0
+        self._stop_requested = False
+
+    def restore(self) -> int:
+        """Load the saved weights, if any. Returns how many epochs they have had."""
+        if not (self.file and self.file.exists()):
+            return 0
+        with np.load(self.file) as saved:
+            self.model.wv.vectors[:], self.model.syn1neg[:] = saved["words"], saved["contexts"]
+            log.info("Resuming after epoch %d.", saved["epochs"])
+            return int(saved["epochs"])
+
+    def save(self, epochs: int) -> None:
+        if not self.file:
+            return
+        with atomic(self.file) as temporary:
+            words, contexts = self.model.wv.vectors, self.model.syn1neg
+            np.savez(temporary, epochs=epochs, words=words, contexts=contexts)
+        self._saved = epochs
+        if self._stop_requested:
+            self.request_stop()
+
+    def request_stop(self) -> None:
+        self._stop_requested = True
+        if self._saved:
+            raise InterruptedError(f"Saved after epoch {self._saved}. Run again to resume.")
+
+
 def run(job: Word2Vec, workspace: Workspace) -> None:
     workers = 1 if job.settings.repeatable else workspace.threads
     space = train(
@@ -58,7 +97,8 @@ def train(
 ) -> Space:
     """Vectors for a folder that `write_sentences` made. Only one worker gives repeatable ones.
 
-    With a `checkpoints` folder, training goes on after the last epoch that was finished.
+    With a `checkpoints` folder, training goes on after the last epoch that was finished, and
+    SIGTERM raises `InterruptedError` once a further epoch is saved.
     """
     counts = read_counts(sentences)
     total = sum(counts.values())
@@ -77,22 +117,20 @@ def train(
     rates = np.linspace(model.alpha, model.min_alpha, settings.epochs + 1)
     # A worker that reads the file lowers the rate by its own share of the words alone.
     fall = (rates[0] - rates[1]) * (workers if "corpus_file" in source else 1)
-    checkpoint = checkpoints / "checkpoint.npz" if checkpoints else None
-    for epoch in range(_restore(model, checkpoint), settings.epochs):
-        model.random = np.random.RandomState([seed, epoch])  # so a resumed run draws the same
-        model.train(
-            **source,
-            total_words=min(total, most_words or total),
-            epochs=1,
-            start_alpha=rates[epoch],
-            end_alpha=rates[epoch] - fall,
-        )
-        log.info("epoch %d/%d", epoch + 1, settings.epochs)
-        if checkpoint and epoch + 1 < settings.epochs:
-            with atomic(checkpoint) as temporary:
-                np.savez(
-                    temporary, epochs=epoch + 1, words=model.wv.vectors, contexts=model.syn1neg
-                )
+    saver = Epochs(model, checkpoints)
+    with on_signals(saver.request_stop, *[signal.SIGTERM] if checkpoints else []):
+        for epoch in range(saver.restore(), settings.epochs):
+            model.random = np.random.RandomState([seed, epoch])  # so a resumed run draws the same
+            model.train(
+                **source,
+                total_words=min(total, most_words or total),
+                epochs=1,
+                start_alpha=rates[epoch],
+                end_alpha=rates[epoch] - fall,
+            )
+            log.info("epoch %d/%d", epoch + 1, settings.epochs)
+            if epoch + 1 < settings.epochs:
+                saver.save(epoch + 1)
     del model.syn1neg  # makes room for the copy below
     rows = [model.wv.key_to_index[word] for word in frequent]
     return Space(list(frequent), model.wv.vectors[rows], np.array(list(frequent.values())))
@@ -129,13 +167,3 @@ def _equal_parts(file: Path, words: int, parts: int) -> list[int]:
 def _words_kept(model: Model) -> float:
     """How many running words an epoch is expected to train on."""
     return float(model.wv.expandos["count"] @ (model.wv.expandos["sample_int"] / 2**32))
-
-
-def _restore(model: Model, checkpoint: Path | None) -> int:
-    """Load the saved weights, if any. Returns how many epochs they have had."""
-    if not (checkpoint and checkpoint.exists()):
-        return 0
-    with np.load(checkpoint) as saved:
-        model.wv.vectors[:], model.syn1neg[:] = saved["words"], saved["contexts"]
-        log.info("Resuming after epoch %d.", saved["epochs"])
-        return int(saved["epochs"])
