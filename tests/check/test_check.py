@@ -52,7 +52,7 @@ def typology(project, tiny_bert):
 
 
 def shift(a, b, **dataset):
-    datasets = [{"a": a, "b": b, **dataset}]
+    datasets = [{"a": a, "b": b, "calibrate": False, **dataset}]
     return MINE | {"studies": ["shift"], "shift": {"datasets": datasets}}
 
 
@@ -134,7 +134,7 @@ def test_one_run_names_every_problem_and_trains_nothing(project, typology):
 
 
 def test_good_data_gets_a_saved_summary_and_is_trained_on_once(project):
-    settings = shift(words("a.txt"), "a.txt", calibrate=False)
+    settings = shift(words("a.txt"), "a.txt")
     done = project.snakemake("check", settings=settings)
     saved = Path("results/mine/check.txt").read_text()
     assert "words 600, distinct words 30" in saved
@@ -183,7 +183,7 @@ def test_a_finished_training_does_not_wait_for_a_new_check(project, typology):
     ("sides", "message"),
     [
         (lambda: (words("a.txt"), words("b.txt", "v"), {}), "of 30 and 30 words, share only 0"),
-        (lambda: (words("a.txt", times=12), "a.txt", {}), "set 'calibrate: false'"),
+        (lambda: (words("a.txt"), "a.txt", {"calibrate": True}), "set 'calibrate: false'"),
         (lambda: (words("a.txt"), "a.txt", {"gold": write("g.txt", "x 1")}), "None of the 1 gold"),
         (lambda: (words("a.txt"), "a.txt", {"planted": {}}), "Planting needs 200 words"),
         (

@@ -15,7 +15,7 @@ import yaml
 from glotlab.data.formats import vectors
 from glotlab.errors import UserError
 from glotlab.vectors.space import cosine_distance
-from tests.shift.apart import imported
+from tests.shift.apart import imported, run_watching_figures
 from tests.support.places import ROOT
 from tests.support.workflow import Project
 
@@ -23,10 +23,14 @@ MINE = {"preset": "small", "name": "mine", "studies": ["shift"]}
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory, apart):
+def demo_run(tmp_path_factory, apart):
     project = Project(tmp_path_factory.mktemp("demo"))
-    apart(project.run, "shift", {"studies": ["shift"]})
-    return project
+    return project, apart(run_watching_figures, project, {"studies": ["shift"]})
+
+
+@pytest.fixture(scope="module")
+def demo(demo_run):
+    return demo_run[0]
 
 
 def generated(demo, name):
@@ -87,6 +91,12 @@ def test_the_report_shows_the_top_word_in_its_company(demo):
     assert page.count(f"«{top}»") == 6
 
 
+def test_no_text_in_a_figure_covers_another(demo_run):
+    _, collisions = demo_run
+    assert len(collisions) >= 5
+    assert collisions == {name: [] for name in collisions}
+
+
 def test_the_exported_models_are_aligned(demo):
     files = (demo.folder / f"results/demo/shift/models/generated-seed1-{side}.bin" for side in "ab")
     a, b = (dict(zip(*vectors.read(file), strict=True)) for file in files)
@@ -103,7 +113,7 @@ def test_faiss_never_meets_torch(demo, apart):
 def test_the_example_runs_on_two_paths(project, apart):
     shutil.copytree(ROOT / "examples/shift", project.folder / "examples/shift")
     settings = yaml.safe_load((ROOT / "examples/shift.yaml").read_text())
-    settings["shift"] |= {"s4a_runs": 2, "top_words": 2}
+    settings["shift"] |= {"s4a_runs": 2, "top_words": 2, "words_trained": 0}
     apart(project.run, "shift", settings | {"seeds": [1, 2], "keep_models": "none"})
     words = project.table("my-shift/shift/words")
     text = (

@@ -41,6 +41,7 @@ class Word2Vec(Job):
     settings: Word2VecSettings
     seed: int
     most_words: int | None = None  # cuts each epoch short, for a rehearsal
+    words_trained: int | None = None  # a smaller text gets more epochs, to see so many in all
 
 
 class ReadVectors(Job):

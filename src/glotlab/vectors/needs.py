@@ -13,7 +13,8 @@ def _word2vec(job: Word2Vec) -> Needs:
     distinct = fact(job.sentences, "distinct_words", guess=200_000)
     table_mb = min(distinct, MOST_WORDS_WITH_VECTORS) * settings.dimensions * 4 / 2**20
     updates = (1 + settings.negatives) * (settings.window if settings.skip_gram else 1)
-    flops = 6 * words * settings.epochs * updates * settings.dimensions
+    trained = max(words * settings.epochs, job.words_trained or 0)
+    flops = 6 * trained * updates * settings.dimensions
     return Needs(
         memory_mb=1500 + 4 * table_mb + distinct / 2000,
         minutes=minutes_for(30 * flops),  # single rows at a time run far below a core's rate

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import math
 import signal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 MOST_KEPT = 0.85
 # A worker that reads the file runs on past its part by up to a batch of 10,000 words.
 FEWEST_WORDS_PER_WORKER = 250_000
+MOST_EPOCHS = 100  # that a text gets for being small
 log = logging.getLogger(__name__)
 
 
@@ -80,11 +82,24 @@ class Epochs:
 
 def run(job: Word2Vec, workspace: Workspace) -> None:
     workers = 1 if job.settings.repeatable else workspace.threads
-    space = train(
-        job.sentences.path, job.settings, job.seed, workers, workspace.checkpoints, job.most_words
-    )
+    text, settings = job.sentences.path, job.settings
+    if job.words_trained:
+        settings = lengthened(settings, sum(read_counts(text).values()), job.words_trained)
+    space = train(text, settings, job.seed, workers, workspace.checkpoints, job.most_words)
     space.save(workspace.folder)
-    workspace.facts.update(vocabulary=len(space.words), repeatable=workers == 1)
+    workspace.facts.update(
+        vocabulary=len(space.words), epochs=settings.epochs, repeatable=workers == 1
+    )
+
+
+def lengthened(settings: Word2VecSettings, words: int, words_trained: int) -> Word2VecSettings:
+    """With enough epochs over a text of so many words to see `words_trained` in all.
+
+    For their first million words or so, all vectors point the same way. How far two such spaces
+    differ then depends on the number of updates, and hardly on the text.
+    """
+    needed = min(math.ceil(words_trained / max(words, 1)), MOST_EPOCHS)
+    return settings.model_copy(update={"epochs": max(settings.epochs, needed)})
 
 
 def train(

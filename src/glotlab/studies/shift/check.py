@@ -23,6 +23,10 @@ if TYPE_CHECKING:
     from glotlab.studies.shift.jobs import CheckSides
 
 MOST_NAMED = 20
+# The null control has about half the real pair's vocabulary. With too little text, or too few
+# words for each dimension, its rotation fits noise, and it understates what chance does.
+FEWEST_WORDS = 35_000
+WORDS_PER_DIMENSION = 3
 
 
 def run(job: CheckSides, workspace: Workspace) -> None:
@@ -65,8 +69,23 @@ def _vocabulary(cell: Path, job: CheckSides) -> tuple[set[str], int]:
 
 def _too_small_to_halve(job: CheckSides) -> Iterator[str]:
     counts = min((read_counts(side.path) for side in job.sides), key=lambda c: sum(c.values()))
-    if (frequent := sum(count >= 2 * job.min_count for count in counts.values())) < FEWEST_SHARED:
+    words = sum(counts.values())
+    frequent = sum(
+        count >= 2 * job.min_count and len(word) >= job.shortest_word
+        for word, count in counts.items()
+    )
+    needed = max(WORDS_PER_DIMENSION * job.dimensions, FEWEST_SHARED)
+    ranking = "set 'calibrate: false' for a ranking that makes no claim about chance"
+    if words < FEWEST_WORDS:
         yield (
-            f"The null control halves the smaller corpus, in which only {frequent} words are then "
-            "frequent enough. Lower shift.word2vec.min_count, or set 'calibrate: false'."
+            f"The smaller corpus has {words:,} words, and telling a shift from chance takes at "
+            f"least {FEWEST_WORDS:,}. Add text, or {ranking}."
+        )
+    elif frequent < needed:
+        remedy = f"dimensions to {frequent // WORDS_PER_DIMENSION} or fewer"
+        yield (
+            f"The null control halves the smaller corpus, in which only {frequent:,} words are "
+            f"then frequent enough, and aligning {job.dimensions} dimensions takes {needed:,}. Add "
+            f"text, lower shift.word2vec.{remedy if frequent >= FEWEST_SHARED else 'min_count'}, "
+            f"or {ranking}."
         )

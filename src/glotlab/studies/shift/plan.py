@@ -139,6 +139,7 @@ class Grid:
             settings=self.word2vec,
             seed=seed,
             most_words=SMOKE_WORDS if self.smoke else None,
+            words_trained=None if self.smoke else self.study.words_trained or None,
         )
         return self.planner.add(job, *label, f"seed{seed}")
 

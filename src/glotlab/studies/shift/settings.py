@@ -76,6 +76,7 @@ class StudySettings(Section):
     datasets: Annotated[tuple[Dataset, ...], Field(min_length=1)]
     only: Several[Text] = ()  # run just the datasets with these names
     word2vec: Word2VecSettings = Word2VecSettings()
+    words_trained: NonNegativeInt = 4_000_000  # a smaller text gets more epochs, to see so many
     landmarks: Several[Landmarks] = get_args(Landmarks)
     main_landmarks: Landmarks = "global"  # those behind words.parquet
     s4a_runs: Annotated[int, Field(ge=2)] = 5  # for each seed, towards the consensus
