@@ -1,5 +1,6 @@
 """Small corpora are either refused, or get about as many false alarms as the report says."""
 
+import gzip
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from glotlab.vectors.jobs import Word2VecSettings
 from glotlab.vectors.word2vec import lengthened
 from tests.support.checking import run_data_cells
+from tests.support.places import CORPORA
 
 VOCABULARY, TOPICS, LINE_WORDS = 4000, 12, 10
 SWAPS = {30: 31, 31: 30, 40: 41, 41: 40, 50: 51, 51: 50}  # between words of different topics
@@ -22,22 +24,38 @@ def write_text(name, words, seed, swaps):
         drawn = rng.choice(VOCABULARY, LINE_WORDS, p=weights / weights.sum())
         lines.append(" ".join(f"w{swaps.get(rank, rank)}" for rank in drawn))
     Path(name).write_text("\n".join(lines))
-    return name
 
 
-def settings(words, dimensions):
-    sides = {"a": write_text("a.txt", words, 1, {}), "b": write_text("b.txt", words, 2, SWAPS)}
-    study = {"datasets": [sides], "landmarks": [], "top_words": 1}
+def write_sides(words):
+    write_text("a.txt", words, 1, {})
+    write_text("b.txt", words, 2, SWAPS)
+
+
+def settings(dimensions):
+    study = {"datasets": [{"a": "a.txt", "b": "b.txt"}], "landmarks": [], "top_words": 1}
     study["word2vec"] = {"dimensions": dimensions}
     return {"preset": "small", "name": "mine", "studies": ["shift"], "shift": study}
 
 
 def test_the_smallest_text_shows_its_swapped_words_and_few_others(project, apart):
-    apart(project.run, "shift", settings(35_000, dimensions=32))
+    write_sides(35_000)
+    apart(project.run, "shift", settings(dimensions=32))
     words = project.table("mine/shift/words")
     swapped = words["word"].isin([f"w{rank}" for rank in SWAPS])
     assert words["shifted"][~swapped].mean() < 0.12  # the limit rests on about 100 words
     assert words["shifted"][swapped].sum() >= 3
+
+
+@pytest.mark.shared
+def test_two_samples_of_one_corpus_differ_no_more_than_by_chance(project, apart):
+    """About the least Latin that the defaults accept."""
+    with gzip.open(CORPORA / "shift/semeval/latin/corpus1.txt.gz", "rt") as file:
+        words = file.read(3_000_000).split()[:330_000]
+    passages = [" ".join(words[at : at + 1000]) for at in range(0, len(words), 1000)]
+    for side, name in enumerate(["a.txt", "b.txt"]):
+        Path(name).write_text("\n".join(passages[side::2]))
+    apart(project.run, "shift", settings(dimensions=300))
+    assert project.table("mine/shift/words")["shifted"].mean() < 0.08
 
 
 @pytest.mark.parametrize(
@@ -48,10 +66,11 @@ def test_the_smallest_text_shows_its_swapped_words_and_few_others(project, apart
     ],
 )
 def test_too_little_text_for_a_null_control_is_refused(project, words, dimensions, message):
-    (problem,) = run_data_cells(project.plan(settings(words, dimensions)))
+    write_sides(words)
+    (problem,) = run_data_cells(project.plan(settings(dimensions)))
     assert message in problem
 
 
-@pytest.mark.parametrize(("words", "epochs"), [(600, 100), (150_000, 27), (800_000, 5), (10**8, 5)])
+@pytest.mark.parametrize(("words", "epochs"), [(600, 75), (150_000, 27), (800_000, 5), (10**8, 5)])
 def test_only_small_text_gets_more_epochs(words, epochs):
     assert lengthened(Word2VecSettings(), words, 4_000_000) == Word2VecSettings(epochs=epochs)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 MOST_KEPT = 0.85
 # A worker that reads the file runs on past its part by up to a batch of 10,000 words.
 FEWEST_WORDS_PER_WORKER = 250_000
-MOST_EPOCHS = 100  # that a text gets for being small
+MOST_EPOCHS = 75  # that a text gets for being small; more give more false alarms in shift
 log = logging.getLogger(__name__)
 
 
