@@ -56,6 +56,7 @@ SETTINGS: dict[str, Any] = {
     "shift": {
         "datasets": [{"a": "a.txt", "b": "b.txt"}],
         "word2vec": WORD2VEC | {"dimensions": 16},
+        "words_trained": 0,  # or the smaller text would get more epochs
         "landmarks": ["global"],
     },
     "ssnmt": {

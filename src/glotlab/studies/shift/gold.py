@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from glotlab.data.faults import Faults, for_each, quoted
 from glotlab.data.folders import files_of
+from glotlab.data.headers import without_repeats
 from glotlab.data.rows import (
     Row,
     as_number,
@@ -96,7 +97,8 @@ def _valued(rows: list[Row], part: str, faults: Faults) -> list[Row]:
         header = rows[position]
         width, kept = width_of(header), _columns(header, part, faults.path)
         inverted = kept[-1] in columns_named(header, STABLE_NAMES)
-        filled = ((row.line, fitted(row, width, faults)) for row in rows[position + 1 :])
+        body = without_repeats(rows[: position + 1], rows[position + 1 :], faults)
+        filled = ((row.line, fitted(row, width, faults, kept)) for row in body)
         rows = [Row(line, [cells[at] for at in kept]) for line, cells in filled if cells]
     else:
         rows = rows[title_rows(rows) :]
