@@ -58,7 +58,8 @@ def test_ways_of_naming_one_file(project, corpus):
 def test_a_language_models_text_may_be_a_column(project):
     Path("t.csv").write_text("id,abstract\n" + '1,"One, two. Three"\n' * 50)
     text = {"format": "table", "file": "t.csv", "columns": {"text": "abstract"}, "keep_case": True}
-    plan = project.plan(own("syntax", {"text": "t", "words": [100], "models": []}, t=text))
+    syntax = {"text": "t", "words": [100], "models": [], "training": {"batch_size": 4}}
+    plan = project.plan(own("syntax", syntax, t=text))
     assert run_data_cells(plan) == []
     (vocabulary,) = Path("results/store/syntax_prepare").glob("*/vocabulary.json")
     assert '"words": ["One", ",", "two", ".", "Three", "<unk>", "<eos>"]' in vocabulary.read_text()
