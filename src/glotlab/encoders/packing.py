@@ -13,7 +13,7 @@ from torch import Tensor
 from glotlab.encoders.sequences import Sequences
 from glotlab.encoders.subwords import NO_LABEL
 
-PIECES_PER_PREDICTION = {"cpu": 2048, "cuda": 32768, "mps": 8192}
+PIECES_PER_PREDICTION = {"cpu": 1024, "cuda": 32768, "mps": 8192}
 # On a CPU, windows share a block if they fill as many steps of this length. Its vector instructions
 # take so many scores at once, and a row with a remainder takes up to twice as long.
 LENGTH_STEP = 32
