@@ -194,7 +194,9 @@ def _dev_sentences(job: Train) -> list[str]:
 
 
 def _piece_counts(translator: Any, translations: Iterable[str]) -> list[float]:
-    counts = Counter(piece for row in translator.subwords.encode(translations) for piece in row)
+    """In how many translations each piece is. Its repeats in one loop would outweigh all else."""
+    rows = translator.subwords.encode(translations)
+    counts = Counter(piece for row in rows for piece in set(row))
     return [counts[piece] for piece in range(len(translator.subwords))]
 
 
