@@ -149,3 +149,12 @@ def test_a_model_stays_while_any_run_keeps_it(tmp_path):
     link_models(tmp_path / "first/study", [("org/name el", cell, False)])
     assert not (cell / "model").exists()
     assert not any((tmp_path / "first/study/models").iterdir())
+
+
+def test_a_cell_is_held_to_its_own_code_where_a_step_has_several_kinds(project):
+    plan = project.plan({"preset": "demo"})
+    (provenance,) = (c.job for c in plan.planner("metaxl").published if c.job.step == "provenance")
+    checks = [cell for cell in plan.cells.values() if cell.rule == "metaxl_check"]
+    codes = [provenance.current_code[cell.folder.name] for cell in checks]
+    assert codes == [plan.code(cell) for cell in checks]
+    assert len(set(codes)) > 1

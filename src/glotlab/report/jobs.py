@@ -29,7 +29,7 @@ class Provenance(Job):
     results: Input  # keeps this step behind the study's first table
     cells: tuple[Input, ...]
     missing: tuple[Missing, ...]
-    current_code: dict[str, str]  # by step
+    current_code: dict[str, str]  # by the cell's name
     sources: tuple[Source, ...]
 
 
@@ -73,7 +73,7 @@ def plan_provenance(planner: Planner) -> None:
         cells=tuple(Input(path=c.folder, key=c.folder.name, record=c.record) for c in cells),
         missing=tuple(missing),
         current_code={
-            cell.job.step: fingerprint(cell.job.module())
+            cell.folder.name: fingerprint(cell.job.module())
             for cell in cells
             if cell.job.stage != "fetch"
         },

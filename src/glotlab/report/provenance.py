@@ -34,7 +34,7 @@ def run(job: Provenance, workspace: Workspace) -> None:
     for cell in job.cells:
         assert cell.record
         record, step = read_record(cell.record), cell.path.parent.name
-        stale = record["code"] != job.current_code.get(step, record["code"])
+        stale = record["code"] != job.current_code.get(cell.path.name, record["code"])
         rows.append(record | {"step": step, "cell": cell.path.name, "stale": stale})
     CELLS.write(workspace.folder, rows)
     MISSING.write(workspace.folder, [cell.model_dump() for cell in job.missing])
