@@ -84,5 +84,5 @@ def test_the_study_and_the_command_score_a_model_plainly(name, predictions, pair
 
 
 def test_a_model_without_a_head_is_refused(pairs_file):
-    with pytest.raises(UserError, match="Choose a model with a language-model head"):
+    with pytest.raises(UserError, match="Choose one with a language-model head"):
         score_file(HEADLESS, pairs_file)
