@@ -40,19 +40,12 @@ def _explained(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    """A stream of the content. Failing to read it is a `UserError`."""
-    with _explained(path), OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-        yield file
-
-
-@contextmanager
 def open_seekable(path: Path) -> Iterator[IO[bytes]]:
     """For formats that are read from their end. A compressed file is unpacked into memory."""
     if path.suffix.lower() in OPENERS:
         yield io.BytesIO(b"".join(byte_blocks(path)))
     else:
-        with open_bytes(path) as file:
+        with _explained(path), path.open("rb") as file:
             yield file
 
 
