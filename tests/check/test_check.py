@@ -1,63 +1,20 @@
 """The check of all data: what it refuses, what it shows, and that training waits for it."""
 
 import re
-import shutil
-from functools import partial
 from pathlib import Path
 
 import pytest
-import transformers
 
 from glotlab.check.gates import Gates
 from glotlab.check.summary import summarise
 from glotlab.config.layers import merge
+from tests.check.files import MINE, treebank, words, write
 from tests.support.checking import run_data_cells
-from tests.support.encoders import save_encoder
-
-MINE = {"preset": "demo", "name": "mine"}
-
-
-def write(name, text):
-    Path(name).write_text(text)
-    return name
-
-
-def treebank(name, *sentences):
-    """Each sentence is `word/TAG word/TAG`."""
-    text = ""
-    for sentence in sentences:
-        tagged = (word.split("/") for word in sentence.split())
-        text += "".join(f"{at}\t{word}\t_\t{tag}\n" for at, (word, tag) in enumerate(tagged, 1))
-        text += "\n"
-    return write(name, text)
-
-
-@pytest.fixture
-def typology(project, tiny_bert):
-    splits = {
-        "train": treebank("train.conllu", "ba/NOUN di/VERB", "ku/NOUN di/VERB", "ku/NOUN di/VERB"),
-        "dev": treebank("dev.conllu", "fo/NOUN"),
-        "test": treebank("test.conllu", "ba/NOUN di/VERB", "badasiku/NOUN é/INTJ"),
-    }
-    write("test.conllu", "1-2\tbadi\t_\t_\n" + Path("test.conllu").read_text())
-    section = {
-        "models": [str(tiny_bert)],
-        "tasks": ["pos"],
-        "experiments": [],
-        "languages": {"x": {"type": "fusional", "pos": "x"}},
-        "pos": {"sources": ["x"], "targets": []},
-    }
-    corpora = {"x": {"format": "conllu", **splits}}
-    return MINE | {"studies": ["typology"], "corpora": corpora, "typology": section}
 
 
 def shift(a, b, **dataset):
     datasets = [{"a": a, "b": b, "calibrate": False, **dataset}]
     return MINE | {"studies": ["shift"], "shift": {"datasets": datasets}}
-
-
-def words(name, prefix="w", distinct=30, times=20):
-    return write(name, (" ".join(f"{prefix}{n}" for n in range(distinct)) + "\n") * times)
 
 
 def test_the_summary_of_a_worked_example(project, typology):
@@ -71,24 +28,6 @@ def test_the_summary_of_a_worked_example(project, typology):
     assert " x 11 9.1% 9.1% " in summary  # one unknown word, and one of four pieces
     assert "Jobs to run: 6 (typology_finetune 1, typology_evaluate 1," in summary
     assert re.search(r"expect 6 jobs and about \d+ MB more on disk", summary)
-
-
-@pytest.fixture
-def syntax(project):
-    corpora = {
-        "t": {"format": "text", "train": words("a.txt"), "dev": "a.txt"},
-        "p": {"format": "pairs", "file": write("pairs.tsv", "w1 w2\tw1 w3\nw1 é\tw1 w2\n")},
-    }
-    section = {"text": "t", "words": [300], "pairs": ["p"], "models": []}
-    return MINE | {"studies": ["syntax"], "corpora": corpora, "syntax": section}
-
-
-@pytest.fixture
-def model(project, tiny_bert):
-    """A masked model with its head, at `./model`."""
-    folder = shutil.copytree(tiny_bert, project.folder / "model")
-    transformers.AutoModelForMaskedLM.from_pretrained(folder).save_pretrained(folder)
-    return folder
 
 
 def test_the_summary_covers_texts_pairs_and_gold(project, syntax, model):
@@ -240,78 +179,6 @@ def test_supplied_scores_are_checked_too(project):
     assert run_data_cells(plan) == ["scores.csv:2: 'much' is not a number."]
 
 
-def without_weights(folder):
-    (folder / "model.safetensors").unlink()
-
-
-def with_a_slow_tokeniser(folder):
-    (folder / "tokenizer.json").unlink()
-    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "CanineTokenizer"}')
-
-
-def as_a_generator(folder):
-    save_encoder(folder, "gpt2")
-
-
-def without_a_shard(folder):
-    bert = transformers.AutoModelForMaskedLM.from_pretrained(folder)
-    bert.save_pretrained(folder, max_shard_size="50KB")
-    (folder / "model.safetensors").unlink(missing_ok=True)
-    min(folder.glob("model-*")).unlink()
-
-
-def as_a_git_pointer(folder):
-    (folder / "model.safetensors").write_text("version 1\noid sha256:0\n")
-
-
-def without_a_tokeniser(folder):
-    for file in folder.glob("tokenizer*"):
-        file.unlink()
-
-
-def without_a_mask(folder):
-    transformers.AutoTokenizer.from_pretrained(folder, mask_token=None).save_pretrained(folder)
-
-
-def as_a_translator(folder):
-    transformers.T5Config().save_pretrained(folder)
-
-
-@pytest.mark.parametrize(
-    ("study", "spoil", "message"),
-    [
-        ("typology", without_weights, " has no weights"),
-        ("typology", with_a_slow_tokeniser, " has no fast tokeniser"),
-        ("typology", as_a_generator, " is a text generator"),
-        ("syntax", without_weights, " has no weights"),
-        ("syntax", without_a_shard, " has no weights in model-00001"),
-        ("syntax", as_a_git_pointer, ": Error while deserializing header"),
-        ("syntax", without_a_tokeniser, " comes without its tokeniser's files"),
-        ("syntax", without_a_mask, " is masked, but its tokeniser has no mask token"),
-        ("syntax", as_a_translator, " is neither causal nor masked"),
-        ("syntax", partial(save_encoder, kind="bert"), " cannot predict words"),
-        ("syntax", partial(save_encoder, kind="llama"), " cannot predict words"),
-    ],
-)
-def test_a_model_that_cannot_serve(project, request, model, study, spoil, message):
-    spoil(model)
-    settings = merge([request.getfixturevalue(study), {study: {"models": ["./model"]}}])
-    (problem,) = run_data_cells(project.plan(settings))
-    assert f"model './model'{message}" in problem
-
-
-def test_a_head_that_is_tied_to_the_embeddings_need_not_be_stored(project, syntax, model):
-    as_a_generator(model)
-    assert run_data_cells(project.plan(merge([syntax, {"syntax": {"models": ["./model"]}}]))) == []
-
-
-def test_a_pickled_lstm_must_open(project, syntax):
-    checkpoint = {"weights": write("lstm.pt", "text"), "vocabulary": "a.txt"}
-    section = {"models": ["theirs"], "checkpoints": {"theirs": checkpoint}}
-    (problem,) = run_data_cells(project.plan(merge([syntax, {"syntax": section}])))
-    assert "lstm.pt cannot be read as an LSTM" in problem
-
-
 @pytest.mark.parametrize(
     ("lines", "training", "message"),
     [
@@ -326,32 +193,3 @@ def test_a_text_that_cannot_fill_a_batch(project, syntax, lines, training, messa
     plan = project.plan(merge([syntax, {"syntax": {"training": training}}]))
     (problem,) = run_data_cells(plan)
     assert problem.startswith(message)
-
-
-@pytest.mark.parametrize(
-    ("kind", "ner", "message"),
-    [
-        (
-            "tiny",
-            {"rtn": {"layers": [24]}},
-            "ner.rtn.layers, with the model 'tiny': The RTN cannot",
-        ),
-        ("bert", {"placements": [[0, 3]]}, "placements, with the model './model': The RTN cannot"),
-        ("electra", {"rtn": {"layers": [3]}}, "cannot follow layer 3: this encoder has 2"),
-        ("albert", {}, "layers have weights of their own"),
-        ("albert", {"methods": ["joint"], "placements": [], "source_sizes": []}, ""),
-    ],
-)
-def test_an_rtn_must_fit_its_encoder(project, kind, ner, message):
-    corpus = {"format": "bio", **dict.fromkeys(["train", "dev", "test"], "a.bio")}
-    write("a.bio", "a B-PER\nb O\n")
-    if kind != "tiny":
-        save_encoder("model", kind)
-    section = {
-        "models": ["tiny" if kind == "tiny" else "./model"],
-        "tasks": ["ner"],
-        "ner": {"sources": ["x"], "targets": ["y"], **ner},
-    }
-    settings = {"studies": ["metaxl"], "corpora": {"x": corpus, "y": corpus}, "metaxl": section}
-    problems = run_data_cells(project.plan(MINE | settings))
-    assert [message in problem for problem in problems] == [True] * bool(message)
